@@ -1,0 +1,24 @@
+LINT_VERSION := v2.15.0
+CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/carryover-dev
+LINT := $(CACHE)/golangci-lint-$(LINT_VERSION)/golangci-lint
+# ./... leaves out testdata/, which holds the tests' support code.
+PACKAGES := ./... $(sort $(dir $(wildcard ./testdata/*/*.go)))
+
+export CGO_ENABLED := 0
+
+.PHONY: build test lint
+
+build:
+	go build -trimpath -o .bin/carryover ./cmd/carryover
+
+test:
+	go mod download
+	testdata/sandbox/run go test ./...
+
+lint: $(LINT)
+	go build -trimpath $(PACKAGES)
+	go vet -trimpath $(PACKAGES)
+	$(LINT) run $(PACKAGES)
+
+$(LINT):
+	GOBIN=$(dir $(LINT)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)

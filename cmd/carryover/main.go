@@ -1,0 +1,70 @@
+// Carryover puts back what Claude Code's summary drops when it compacts a
+// conversation. Run `carryover --help` for its commands.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/carryover/carryover/cmd/carryover/internal/ui"
+	"github.com/carryover/carryover/transcript/store"
+)
+
+const (
+	exitOK      = 0
+	exitFailure = 1
+	exitUsage   = 2
+)
+
+func main() {
+	os.Exit(run(os.Args[1:]))
+}
+
+func run(args []string) int {
+	a := newApp()
+	a.out = ui.New(os.Stdout, os.Getenv)
+	return report(ui.New(os.Stderr, os.Getenv), a.dispatch(args))
+}
+
+// exitCode is the error of a command that has said all it has to say.
+type exitCode int
+
+func (c exitCode) Error() string { return fmt.Sprintf("exit status %d", int(c)) }
+
+// hinted is an error with a way out. Any error with a Hint method, in any
+// package, gets a hint line.
+type hinted struct {
+	error
+	hint string
+}
+
+func (h hinted) Hint() string  { return h.hint }
+func (h hinted) Unwrap() error { return h.error }
+
+// usageError is a command line that makes no sense.
+type usageError struct{ error }
+
+func (u usageError) Unwrap() error { return u.error }
+
+// report prints a command's error and chooses the exit code.
+func report(stderr *ui.Printer, err error) int {
+	if err == nil {
+		return exitOK
+	}
+	if code, ok := errors.AsType[exitCode](err); ok {
+		return int(code)
+	}
+	var hint string
+	var h interface{ Hint() string }
+	if errors.As(err, &h) {
+		hint = h.Hint()
+	} else if errors.Is(err, store.ErrNewer) {
+		hint = "upgrade carryover; nothing was changed"
+	}
+	stderr.Error(err.Error(), hint)
+	if _, ok := errors.AsType[usageError](err); ok {
+		return exitUsage
+	}
+	return exitFailure
+}

@@ -1,0 +1,2 @@
+// Package hooks is what runs when Claude Code fires an event.
+package hooks

@@ -1,0 +1,63 @@
+package journal
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"time"
+
+	"github.com/carryover/carryover/transcript/store"
+)
+
+// MarkFired notes that an event's hook ran. The mark is a file's time of
+// modification, which costs an idle hook one system call.
+func MarkFired(s store.Store, event string, now time.Time) error {
+	path := s.Path("fired", store.Name(event))
+	err := os.Chtimes(path, now, now)
+	if !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if err := MarkInstalled(s, now); err != nil {
+		return err
+	}
+	return stamp(s, path, now)
+}
+
+// LastFired returns when an event's hook last ran, or the zero time.
+func LastFired(s store.Store, event string) time.Time {
+	return stamped(s.Path("fired", store.Name(event)))
+}
+
+// MarkInstalled notes the time from which compactions should get a digest,
+// unless one is noted already.
+func MarkInstalled(s store.Store, now time.Time) error {
+	if !Installed(s).IsZero() {
+		return nil
+	}
+	return stamp(s, s.Path("fired", "installed"), now)
+}
+
+// MarkRemoved undoes MarkInstalled and every MarkFired.
+func MarkRemoved(s store.Store) error {
+	return os.RemoveAll(s.Path("fired"))
+}
+
+// Installed returns when init ran or a hook first fired, or the zero time.
+func Installed(s store.Store) time.Time {
+	return stamped(s.Path("fired", "installed"))
+}
+
+func stamp(s store.Store, path string, now time.Time) error {
+	if _, err := s.Claim(path); err != nil {
+		return err
+	}
+	return os.Chtimes(path, now, now)
+}
+
+func stamped(path string) time.Time {
+	info, err := os.Stat(path)
+	if err != nil {
+		return time.Time{}
+	}
+	return info.ModTime()
+}
