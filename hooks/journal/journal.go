@@ -48,7 +48,7 @@ type Entry struct {
 	// After names a compaction by the uuid of the boundary before it, which
 	// is empty for the first: its own boundary is not on disk when hooks run.
 	After string `json:"after,omitempty"`
-	// ID is the mark that the delivered text carries, as "(ID)".
+	// ID is the mark that the delivered text carries, as Mark spells it.
 	ID     string `json:"id,omitempty"`
 	Items  int    `json:"items,omitempty"`
 	Detail string `json:"detail,omitempty"` // one masked line for people

@@ -1,0 +1,184 @@
+package transcript
+
+import (
+	"context"
+	"hash/crc32"
+	"io"
+	"slices"
+)
+
+const (
+	maxOpenCalls = 128
+	maxPrompts   = 2048
+	sealLength   = 512
+)
+
+// Cursor follows one conversation through its file. The zero value stands at
+// the start. It can be saved with MarshalBinary, and its size is bounded.
+type Cursor struct {
+	state cursorState
+}
+
+// cursorState has exported fields for encoding/gob alone.
+type cursorState struct {
+	Offset   int64
+	Seal     uint32 // the checksum of the bytes before Offset
+	MidLine  bool   // the last record had no newline yet
+	Counts   Counts
+	Seen     seen
+	Queue    queue
+	Prompts  []int64 // the Seq of each prompt that still counts
+	Open     []Call  // calls without a result
+	Early    []earlyResult
+	Main     bool // the file is a session's own, and not a subagent's
+	Answered bool // the agent has replied at least once
+}
+
+// earlyResult stood above its call.
+type earlyResult struct {
+	ID, Output, Detail string
+	IsError, Rejected  bool
+}
+
+// Offset returns the place in the file from which the Cursor goes on.
+func (c *Cursor) Offset() int64 { return c.state.Offset }
+
+// Counts says what became of the lines read so far.
+func (c *Cursor) Counts() Counts { return c.state.Counts }
+
+// Jump moves the Cursor to another offset, or another file of the same
+// conversation. It still knows the records that it has seen.
+func (c *Cursor) Jump(offset int64) {
+	c.state.Offset, c.state.Seal, c.state.MidLine = offset, 0, false
+}
+
+// Follow reads what has been added to a file of that size since the last call.
+// If the file shrank or was rewritten, it starts again from the top and passes
+// on only the records that are new.
+func (c *Cursor) Follow(ctx context.Context, f io.ReaderAt, size int64, visit func(*Record)) error {
+	s := &c.state
+	if s.Offset > size || s.Seal != 0 && s.Seal != seal(f, s.Offset) {
+		c.Jump(0)
+	}
+	if s.Offset == size {
+		return nil
+	}
+	err := c.Advance(ctx, io.NewSectionReader(f, s.Offset, size-s.Offset), visit)
+	s.Seal = seal(f, s.Offset)
+	return err
+}
+
+func seal(f io.ReaderAt, offset int64) uint32 {
+	buf := make([]byte, min(offset, sealLength))
+	n, _ := f.ReadAt(buf, offset-int64(len(buf))) // a short read gives another sum, as it should
+	return crc32.ChecksumIEEE(buf[:n]) | 1
+}
+
+// Advance calls visit with each new record of the conversation in r, which
+// stands at c.Offset. It stops before a half-written last line, which the next
+// call picks up, and early if ctx ends.
+func (c *Cursor) Advance(ctx context.Context, r io.Reader, visit func(*Record)) error {
+	s := &c.state
+	tail := &lastByte{r: r}
+	start, first, last := s.Offset, int64(-1), int64(-1)
+	end, counts, err := Scan(ctx, tail, start, func(r *Record) {
+		if last = r.End; first < 0 {
+			first = r.Offset
+		}
+		if s.admit(r) {
+			visit(r)
+		}
+	})
+	if end > start {
+		if s.MidLine && first != start && counts.Blank > 0 {
+			counts.Blank-- // that was only the last record's newline
+		}
+		s.MidLine = err == nil && counts.Torn == 0 && last == end && tail.b != '\n'
+	}
+	s.Offset, s.Seal = end, 0
+	s.Counts.add(counts)
+	return err
+}
+
+// lastByte remembers how a stream ended.
+type lastByte struct {
+	r io.Reader
+	b byte
+}
+
+func (l *lastByte) Read(p []byte) (int, error) {
+	n, err := l.r.Read(p)
+	if n > 0 {
+		l.b = p[n-1]
+	}
+	return n, err
+}
+
+// admit places a record in the conversation, or says that it is no part of it.
+func (s *cursorState) admit(r *Record) bool {
+	// Old clients wrote their subagents' records into the session's own file.
+	if r.sidechain && s.Main {
+		return false
+	}
+	if !s.Seen.add(r) {
+		s.Counts.Replayed++
+		return false
+	}
+	if r.Kind == User || r.Kind == Agent {
+		s.Main = !r.sidechain
+	}
+	s.Queue.apply(r)
+	if r.prompt {
+		s.rewind(r)
+	}
+	s.Answered = s.Answered || r.Kind == Agent
+	s.pair(r)
+	for i, w := range r.Words {
+		if r.sidechain && w.Personal() && w.Place != Rejection {
+			r.Words[i].Place = Task
+		}
+	}
+	return true
+}
+
+// rewind notices a prompt that follows an earlier point than the last prompt
+// did. Parents that name no record are common, and mean nothing.
+func (s *cursorState) rewind(r *Record) {
+	parent, known := s.Seen.seq(r.parent)
+	if known || r.parent == "" && !s.Answered {
+		if i, _ := slices.BinarySearch(s.Prompts, parent+1); i < len(s.Prompts) {
+			r.Abandons, s.Prompts = s.Prompts[i], s.Prompts[:i]
+		}
+	}
+	s.Prompts = newest(append(s.Prompts, r.Seq), maxPrompts)
+}
+
+func (s *cursorState) pair(r *Record) {
+	results := r.Results[:0]
+	for _, result := range r.Results {
+		id := result.Call.ID
+		if i := slices.IndexFunc(s.Open, func(c Call) bool { return c.ID == id }); i >= 0 {
+			result.Call = s.Open[i]
+			s.Open = slices.Delete(s.Open, i, i+1)
+			results = append(results, result)
+		} else if id != userCall {
+			s.Early = newest(append(s.Early, earlyResult{id, result.output, result.detail, result.IsError, result.Rejected}), maxOpenCalls/8)
+		}
+	}
+	for _, call := range r.Calls {
+		if i := slices.IndexFunc(s.Early, func(e earlyResult) bool { return e.ID == call.ID }); i >= 0 {
+			e := s.Early[i]
+			results = append(results, Result{call, e.IsError, e.Rejected, e.Output, e.Detail})
+			s.Early = slices.Delete(s.Early, i, i+1)
+			continue
+		}
+		s.Open = slices.DeleteFunc(s.Open, func(c Call) bool { return c.ID == call.ID })
+		s.Open = newest(append(s.Open, call), maxOpenCalls)
+	}
+	r.Results = results
+}
+
+// Unanswered returns the calls whose result is not in the file yet.
+func (c *Cursor) Unanswered() []Call { return slices.Clone(c.state.Open) }
+
+func newest[T any](list []T, n int) []T { return list[max(0, len(list)-n):] }

@@ -1,0 +1,192 @@
+package transcript
+
+import (
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/carryover/carryover/transcript/internal/split"
+)
+
+// How much of a text a record keeps, in bytes.
+const (
+	maxText     = 128 << 10
+	maxOutput   = 32 << 10
+	maxArgument = 2 << 10
+	maxField    = 1 << 10
+)
+
+// envelope is the top level of a line. Its strings are raw JSON and point into
+// the read buffer, so whatever a Record keeps must be a copy.
+type envelope struct {
+	kind, subtype, uuid, parent, timestamp      string
+	session, cwd, branch, version               string
+	message, toolResult, attachment, compaction string
+	operation, content, origin                  string
+	feedback, plan, link                        string
+	sidechain, meta, summary, apiError          bool
+}
+
+func (e *envelope) set(key, raw string) {
+	switch key {
+	case "type":
+		e.kind = bare(raw)
+	case "subtype":
+		e.subtype = bare(raw)
+	case "uuid":
+		e.uuid = raw
+	case "parentUuid":
+		e.parent = raw
+	case "timestamp":
+		e.timestamp = bare(raw)
+	case "sessionId":
+		e.session = raw
+	case "cwd":
+		e.cwd = raw
+	case "gitBranch":
+		e.branch = raw
+	case "version":
+		e.version = raw
+	case "message":
+		e.message = raw
+	case "toolUseResult":
+		e.toolResult = raw
+	case "attachment":
+		e.attachment = raw
+	case "compactMetadata":
+		e.compaction = raw
+	case "operation":
+		e.operation = raw
+	case "content":
+		e.content = raw
+	case "origin":
+		e.origin = raw
+	case "userFeedback":
+		e.feedback = raw
+	case "planContent":
+		e.plan = raw
+	case "prUrl":
+		e.link = raw
+	case "isSidechain":
+		e.sidechain = raw == "true"
+	case "isMeta":
+		e.meta = raw == "true"
+	case "isCompactSummary":
+		e.summary = raw == "true"
+	case "isApiErrorMessage":
+		e.apiError = raw == "true"
+	}
+}
+
+// decode fills r from a line, and says whether the line was whole and whether
+// it was understood.
+func decode(line string, r *Record) (whole, known bool) {
+	var e envelope
+	if !split.Members(line, e.set) {
+		return false, false
+	}
+	r.UUID, r.parent, r.sidechain = field(e.uuid), field(e.parent), e.sidechain
+	r.Time, _ = time.Parse(time.RFC3339, e.timestamp) // a record without one has the zero time
+	known = true
+	switch e.kind {
+	case "user":
+		known = decodeUser(&e, r)
+	case "assistant":
+		known = decodeAgent(&e, r)
+	case "attachment":
+		decodeAttachment(&e, r)
+	case "queue-operation":
+		r.queue, r.queued = field(e.operation), unquote(joinedText(e.content, maxText))
+	case "pr-link":
+		r.Kind, r.Text = Link, field(e.link)
+	case "system":
+		if e.subtype == "compact_boundary" {
+			decodeBoundary(&e, r)
+		}
+	default:
+		return true, isBookkeeping(e.kind)
+	}
+	r.Session, r.Cwd, r.Branch, r.Version = field(e.session), field(e.cwd), field(e.branch), field(e.version)
+	return true, known
+}
+
+// isBookkeeping lists the types that are known to hold nothing for us, so that
+// Counts.Unknown rises only when the format changes.
+func isBookkeeping(kind string) bool {
+	switch kind {
+	case "progress", "summary", "last-prompt", "permission-mode", "mode", "tag", "worktree-state",
+		"ai-title", "custom-title", "agent-name", "agent-color", "agent-setting",
+		"file-history-snapshot", "file-history-delta", "attribution-snapshot", "content-replacement",
+		"prompt_snapshot", "api-request", "api-request-shape", "api-request-blob":
+		return true
+	}
+	return false
+}
+
+func decodeBoundary(e *envelope, r *Record) {
+	meta := gjson.Parse(e.compaction)
+	r.Kind, r.trigger = Boundary, field(meta.Get("trigger").Raw)
+	for _, list := range []string{"preservedMessages.uuids", "preservedMessages.allUuids"} {
+		split.Elements(meta.Get(list).Raw, func(id string) { r.preserved = append(r.preserved, field(id)) })
+	}
+	if len(r.preserved) == 0 && meta.Get("preservedSegment").IsObject() {
+		r.preserved = []string{field(meta.Get("preservedSegment.headUuid").Raw), field(meta.Get("preservedSegment.tailUuid").Raw)}
+	}
+}
+
+func decodeAttachment(e *envelope, r *Record) {
+	switch bare(gjson.Get(e.attachment, "type").Raw) {
+	case "hook_additional_context":
+		r.Kind, r.Text = Injected, unquote(joinedText(gjson.Get(e.attachment, "content").Raw, maxText))
+	case "queued_command":
+		a := gjson.Parse(e.attachment)
+		text := unquote(joinedText(a.Get("prompt").Raw, maxText))
+		r.Notices = noticesIn(text)
+		if a.Get("commandMode").Str == "prompt" && !a.Get("isMeta").Bool() && fromPerson(a.Get("origin").Raw) {
+			r.queue, r.queued = queueDelivery, text
+		} else {
+			r.queue, r.queued = queueMachine, text
+		}
+	}
+}
+
+// bare returns a raw string that has no escapes, without copying it.
+func bare(raw string) string {
+	if len(raw) < 2 || raw[0] != '"' {
+		return ""
+	}
+	return raw[1 : len(raw)-1]
+}
+
+// unquote returns the text of a raw string, and "" for any other value.
+func unquote(raw string) string { return gjson.Parse(raw).Str }
+
+// field returns a copy of a short string.
+func field(raw string) string {
+	if bare(raw) == "" || len(raw) > 4*maxField {
+		return ""
+	}
+	if strings.IndexByte(raw, '\\') < 0 {
+		return strings.Clone(bare(raw))
+	}
+	return unquote(strings.Clone(raw))
+}
+
+// joinedText copies content, which is a string or a list of strings and text
+// blocks, into one raw string.
+func joinedText(content string, limit int) string {
+	if strings.HasPrefix(content, `"`) {
+		return split.Clip(content, limit)
+	}
+	var parts []string
+	split.Elements(content, func(raw string) {
+		if raw[0] == '{' {
+			raw = parseBlock(raw).text
+		}
+		if bare(raw) != "" {
+			parts = append(parts, bare(split.Clip(raw, limit)))
+		}
+	})
+	return split.Clip(`"`+strings.Join(parts, `\n`)+`"`, limit+maxField)
+}

@@ -1,0 +1,73 @@
+package transcript
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"path/filepath"
+	"slices"
+
+	"github.com/carryover/carryover/transcript/internal/lines"
+	"github.com/carryover/carryover/transcript/store"
+)
+
+const maxAncestors = 16
+
+// Ancestors returns the files that hold what came before a fork, oldest first,
+// each with the Size at which the next one takes over. A fork starts with a
+// copy of its parent's last boundary, so the parent is the neighbour in which
+// that boundary has conversation above it. Other transcripts have none.
+func Ancestors(ctx context.Context, path string) []File {
+	var found []File
+	for len(found) < maxAncestors {
+		first, err := FirstRecord(path)
+		if err != nil || first.Kind != Boundary || first.UUID == "" {
+			break
+		}
+		parent, ok := parentOf(ctx, path, first.UUID)
+		if !ok {
+			break
+		}
+		found, path = append(found, parent), parent.Path
+	}
+	slices.Reverse(found)
+	return found
+}
+
+func parentOf(ctx context.Context, path, boundary string) (File, bool) {
+	for _, f := range newestFirst(sessionsIn(filepath.Dir(path))) {
+		if f.Path == filepath.Clean(path) {
+			continue
+		}
+		if offset, ok := offsetOf(ctx, f.Path, boundary); ok {
+			if first, err := FirstRecord(f.Path); err == nil && first.UUID != boundary {
+				f.Size = offset
+				return f, true
+			}
+		}
+	}
+	return File{}, false
+}
+
+// offsetOf searches for a record's bytes, and decodes only where they occur.
+func offsetOf(ctx context.Context, path, uuid string) (found int64, ok bool) {
+	f, err := store.Open(path)
+	if err != nil {
+		return 0, false
+	}
+	defer f.Close()
+	reader, buf := lines.NewReader(f, maxLine), make([]byte, lines.BatchSize)
+	for offset := int64(0); err == nil && !ok && ctx.Err() == nil; {
+		var batch lines.Batch
+		batch, err = reader.Next(buf)
+		if bytes.Contains(batch.Data, []byte(uuid)) {
+			for _, r := range decodeBatch(batch, offset, io.EOF).records {
+				if r.UUID == uuid && !ok {
+					found, ok = r.Offset, true
+				}
+			}
+		}
+		offset += batch.Skipped + int64(len(batch.Data))
+	}
+	return found, ok
+}
