@@ -45,7 +45,7 @@ func masked() []struct{ text, secret, kind string } {
 		{`{"api_key": "§", "n": 1}`, "abcdefghij", "key"},
 		{`{\"clientSecret\":\"§\"}`, noise(10), "secret"},
 		{"db:\n  password: §\n  port: 1", "swordfish", "password"},
-		{`connect(user="a", password="§")`, "x", "password"},
+		{`connect(user="a", password="§")`, "pw", "password"},
 		{"/cb?access_token=§&state=1", noise(16), "token"},
 		{"curl -su admin:§ x", "word", "password"},
 		{"mysql -uroot -p§ shop", "word", "password"},
