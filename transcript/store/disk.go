@@ -25,13 +25,37 @@ func (d Disk) WriteFile(path string, data []byte) error {
 // WriteFunc durably replaces a file with what fill writes. The temporary file
 // lies beside it and is named ".tmp-*".
 func (d Disk) WriteFunc(path string, mode fs.FileMode, fill func(io.Writer) error) error {
-	return d.replace(path, mode, true, fill)
+	return d.place(path, mode, true, fill, os.Rename)
+}
+
+// WriteNew is WriteFunc for a private file that must not exist yet. If anything
+// has that path, it fails with fs.ErrExist.
+func (d Disk) WriteNew(path string, fill func(io.Writer) error) error {
+	if err := vacant(path); err != nil {
+		return err
+	}
+	return d.place(path, 0o600, true, fill, func(from, to string) error {
+		if os.Link(from, to) == nil { // unlike a rename, it never replaces
+			return os.Remove(from)
+		}
+		if err := vacant(to); err != nil {
+			return err
+		}
+		return os.Rename(from, to) // a file system without links
+	})
+}
+
+func vacant(path string) error {
+	if _, err := os.Lstat(path); err == nil {
+		return &fs.PathError{Op: "create", Path: path, Err: fs.ErrExist}
+	}
+	return nil
 }
 
 // WriteCache replaces a private file without waiting for the disk. A power
 // cut can leave it empty, so it suits only what can be rebuilt.
 func (d Disk) WriteCache(path string, data []byte) error {
-	return d.replace(path, 0o600, false, writeAll(data))
+	return d.place(path, 0o600, false, writeAll(data), os.Rename)
 }
 
 // AppendLine adds one line to a private file, in a single write. A line that
@@ -67,7 +91,7 @@ func (d Disk) Claim(path string) (bool, error) {
 	return true, f.Close()
 }
 
-func (d Disk) replace(path string, mode fs.FileMode, durable bool, fill func(io.Writer) error) error {
+func (d Disk) place(path string, mode fs.FileMode, durable bool, fill func(io.Writer) error, move func(from, to string) error) error {
 	if err := d.ask("create", path); err != nil {
 		return err
 	}
@@ -85,7 +109,7 @@ func (d Disk) replace(path string, mode fs.FileMode, durable bool, fill func(io.
 		err = d.ask("rename", path)
 	}
 	if err == nil {
-		err = os.Rename(f.Name(), path)
+		err = move(f.Name(), path)
 	}
 	if err != nil {
 		_ = os.Remove(f.Name()) // the write's own error is the one to report

@@ -1,0 +1,170 @@
+package archive
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/carryover/carryover/transcript/store"
+)
+
+// staging is one session's capture between Add and Commit: files with
+// temporary names, which no reader sees.
+type staging struct {
+	store    store.Store
+	session  Session
+	result   Result
+	unlock   func()
+	segments []segment
+	partName string // empty if nothing is new
+}
+
+func (st *staging) path(name string) string { return filepath.Join(st.session.dir, name) }
+
+func (st *staging) staged(i int) string { return st.path(stagePrefix + strconv.Itoa(i)) }
+
+// stageSegment writes a segment, or links it to a file with the same content.
+func (st *staging) stageSegment(seg segment, data []byte, same string) error {
+	path := st.staged(len(st.segments))
+	st.segments = append(st.segments, seg)
+	if same != "" && os.Link(same, path) == nil {
+		return nil
+	}
+	return st.write(path, data)
+}
+
+func (st *staging) stagePart(src Source, now time.Time) error {
+	if len(st.segments) == 0 && !st.session.movedTo(src.Path) {
+		return nil
+	}
+	p := part{
+		Version: version, Order: max(now.UnixMilli(), st.session.order+1), Captured: now.UTC(),
+		Session: st.session.ID, Segments: st.segments,
+	}
+	p.describe(st.session, src)
+	name, data, err := p.encode()
+	if err != nil {
+		return err
+	}
+	st.partName, st.result.Changed, st.result.Project = name, true, cmp.Or(st.session.Project, p.Project)
+	return st.write(st.path(stagedPart), data)
+}
+
+// movedTo reports whether the transcript is now in another project's folder,
+// and no longer in the one where restore would put it.
+func (s Session) movedTo(path string) bool {
+	if len(s.Files) == 0 || path == "" || s.Folder() == (Session{Source: path}).Folder() {
+		return false
+	}
+	_, err := os.Lstat(s.Source)
+	return err != nil
+}
+
+func (st *staging) write(path string, data []byte) error {
+	return st.store.Stage(path, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
+}
+
+// Commit makes what was added durable and visible, and releases the locks.
+// After an error the archive is valid, and the next capture repeats the work.
+func (w *Writer) Commit() ([]Result, error) {
+	pending := w.pending
+	w.pending = nil
+	err := w.publish(slices.DeleteFunc(slices.Clone(pending), func(st *staging) bool { return st.partName == "" }))
+	var results []Result
+	for _, st := range pending {
+		if err != nil {
+			_ = st.abandon() // what it cannot remove, the next capture does
+			continue
+		}
+		st.unlock()
+		results = append(results, st.result)
+	}
+	return results, err
+}
+
+// publish keeps the order on which everything rests: a segment has its content
+// before its name, and its name before a manifest part lists it.
+func (w *Writer) publish(all []*staging) error {
+	if len(all) == 0 {
+		return nil
+	}
+	var files, dirs []string
+	for _, st := range all {
+		for i := range st.segments {
+			files = append(files, st.staged(i))
+		}
+		files, dirs = append(files, st.path(stagedPart)), append(dirs, st.session.dir)
+	}
+	if err := w.Store.Sync(files...); err != nil {
+		return err
+	}
+	for _, st := range all {
+		for i, seg := range st.segments {
+			if err := w.Store.Rename(st.staged(i), st.path(seg.name())); err != nil {
+				return err
+			}
+		}
+	}
+	if err := w.Store.Sync(dirs...); err != nil {
+		return err
+	}
+	for _, st := range all {
+		if err := w.Store.Rename(st.path(stagedPart), st.path(st.partName)); err != nil {
+			return err
+		}
+	}
+	if slices.ContainsFunc(all, func(st *staging) bool { return len(st.session.Files) == 0 }) {
+		dirs = append(dirs, w.Store.Path("archive"), w.Store.Dir) // they name the new folders
+	}
+	return w.Store.Sync(dirs...)
+}
+
+// abandon gives back the space that a failed capture took, and its lock.
+func (st *staging) abandon() error {
+	defer st.unlock()
+	session, err := load(st.store, st.session.ID)
+	if err != nil {
+		return err
+	}
+	err = session.rollBack()
+	_ = os.Remove(session.dir) // only if it is empty
+	return err
+}
+
+// interrupted returns the segments that a capture named and never listed. Any
+// other unlisted segment may be the only copy of its bytes, and is kept.
+func (s Session) interrupted() []string {
+	if !slices.Contains(s.staged, stagedPart) {
+		return nil
+	}
+	p, _, err := readPart(filepath.Join(s.dir, stagedPart))
+	if err != nil {
+		return nil // no segment is named before the part is whole
+	}
+	var names []string
+	for _, seg := range p.Segments {
+		if name := seg.name(); !s.listed[name] {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// rollBack removes what an interrupted capture left. It needs the lock.
+func (s Session) rollBack() error {
+	for _, name := range append(s.interrupted(), s.staged...) {
+		if err := os.Remove(filepath.Join(s.dir, name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return nil
+}

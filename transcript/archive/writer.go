@@ -1,0 +1,276 @@
+package archive
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/carryover/carryover/transcript"
+	"github.com/carryover/carryover/transcript/store"
+)
+
+// Result says what a capture did for one session.
+type Result struct {
+	Session  string
+	Project  string
+	Path     string // the Source's
+	Changed  bool   // the archive has something that it had not
+	Bytes    int64  // read from the source and stored
+	Stored   int64  // their compressed size
+	Complete bool   // no file was cut short by the context or by an error
+}
+
+// Capture adds what is new in one session, durably. If ctx ends first, what was
+// read by then is kept and the result is not Complete.
+func Capture(ctx context.Context, s store.Store, src Source, now time.Time) (Result, error) {
+	w := Writer{Store: s}
+	err := w.Add(ctx, src, now)
+	results, commitErr := w.Commit()
+	if len(results) == 0 {
+		return Result{Session: src.Session, Path: src.Path}, errors.Join(err, commitErr)
+	}
+	return results[0], errors.Join(err, commitErr)
+}
+
+// Writer captures many sessions, and waits for the disk once for all of them.
+// It holds each session's lock from Add to Commit, so commit often.
+type Writer struct {
+	Store store.Store
+	// Thorough compares all that is archived with its source. Otherwise the
+	// work follows the new bytes alone, and an edit in the middle of a large
+	// file that keeps every length is left for a thorough capture to find.
+	Thorough bool
+	// Progress, if set, is told how many more bytes have been stored.
+	Progress func(bytes int64)
+
+	encoder *zstd.Encoder
+	raw     []byte
+	packed  []byte
+	pending []*staging
+}
+
+// Add stages what is new in a session. It waits for the session's lock until
+// ctx ends, unless it holds others: then it fails with store.ErrLocked at once,
+// and the caller commits and tries again. A file that cannot be read is named
+// in the error, and the other files are still staged.
+func (w *Writer) Add(ctx context.Context, src Source, now time.Time) error {
+	st, err := w.begin(ctx, src)
+	if err != nil {
+		return err
+	}
+	var unread error
+	for _, file := range src.Files {
+		err := w.addFile(ctx, st, file, now)
+		if _, ok := errors.AsType[sourceError](err); ok {
+			unread, st.result.Complete = errors.Join(unread, err), false
+		} else if err != nil {
+			return errors.Join(err, st.abandon())
+		}
+	}
+	if err := st.stagePart(src, now); err != nil {
+		return errors.Join(err, st.abandon())
+	}
+	w.pending = append(w.pending, st)
+	return unread
+}
+
+// sourceError is a failure to read, as opposed to one to write.
+type sourceError struct{ error }
+
+func (e sourceError) Unwrap() error { return e.error }
+
+func (w *Writer) begin(ctx context.Context, src Source) (*staging, error) {
+	if len(w.pending) > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithCancel(ctx)
+		cancel()
+	} else if err := w.Store.Create(); err != nil {
+		return nil, err
+	}
+	unlock, err := w.Store.Lock(ctx, lockName(src.Session))
+	if err != nil {
+		return nil, err
+	}
+	session, err := load(w.Store, src.Session)
+	if err == nil && Forgotten(w.Store, src.Session) {
+		err = fmt.Errorf("session %s was %w", session.ID, ErrForgotten)
+	}
+	if err == nil {
+		err = session.rollBack()
+	}
+	if err != nil {
+		unlock()
+		return nil, err
+	}
+	result := Result{Session: session.ID, Project: session.Project, Path: src.Path, Complete: true}
+	return &staging{store: w.Store, session: session, result: result, unlock: unlock}, nil
+}
+
+func (w *Writer) addFile(ctx context.Context, st *staging, file SourceFile, now time.Time) error {
+	held, known := st.session.File(file.Name)
+	if known && !w.Thorough && held.Newest().Size == file.Info.Size() && held.Newest().Modified.Equal(file.Info.ModTime()) {
+		return nil
+	}
+	if ctx.Err() != nil {
+		st.result.Complete = false
+		return nil
+	}
+	f, src, err := openSource(file, now)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err != nil {
+		return sourceError{err}
+	}
+	defer f.Close()
+
+	p := w.match(held, src)
+	if p.current {
+		return nil
+	}
+	c := cutter{Writer: w, staging: st, src: src, next: segment{File: file.Name, Rewrite: p.rewrite, Modified: src.modified}}
+	if p.rewrite {
+		c.replaces = held.Newest().last().key()
+		if err := c.share(p.base); err != nil {
+			return err
+		}
+	} else if len(p.base) > 0 {
+		c.follow(p.base[len(p.base)-1])
+	}
+	// An empty file still gets one segment, and so does a new generation
+	// whose time is up.
+	for c.next.Start < src.size && ctx.Err() == nil || c.next.After == "" {
+		if err := c.cut(ctx); err != nil {
+			return err
+		}
+	}
+	st.result.Complete = st.result.Complete && c.next.Start == src.size
+	return nil
+}
+
+func openSource(file SourceFile, now time.Time) (*os.File, live, error) {
+	f, err := store.Open(file.Path)
+	if err != nil {
+		return nil, live{}, err
+	}
+	info, err := f.Stat()
+	if err == nil && !os.SameFile(info, file.Info) {
+		// Replaced since it was listed: fine, unless by a link.
+		if again, _ := os.Lstat(file.Path); again == nil || !os.SameFile(info, again) {
+			err = fmt.Errorf("%s was replaced while it was being opened", file.Path)
+		}
+	}
+	if err != nil {
+		return nil, live{}, errors.Join(err, f.Close())
+	}
+	modified := info.ModTime()
+	if modified.After(now.Add(time.Minute)) || modified.Unix() < 0 { // a wrong clock must not fix a session's age
+		modified = now
+	}
+	return f, live{ReaderAt: f, size: info.Size(), modified: modified.UTC()}, nil
+}
+
+func (w *Writer) buffer() []byte {
+	if w.raw == nil {
+		w.raw = make([]byte, lookBack+frameSize)
+	}
+	return w.raw
+}
+
+// cutter adds segments to one generation.
+type cutter struct {
+	*Writer
+	*staging
+	src      live
+	next     segment // what is known of the one to come
+	crc      uint32  // up to next.Start
+	replaces string  // for a rewrite, the key of the last segment before it
+}
+
+func (c *cutter) follow(seg segment) {
+	c.next.Generation, c.next.Rewrite, c.next.After, c.next.Start = seg.Generation, seg.Rewrite, seg.key(), seg.End
+	c.crc = seg.crc()
+}
+
+// place gives a segment its place in the generation. The id depends on content
+// alone, so machines that capture the same bytes write the same files.
+func (c *cutter) place(seg segment) segment {
+	seg.Generation = cmp.Or(c.next.Generation, shortHash(seg.File, seg.SHA256, c.replaces))
+	seg.Rewrite, seg.After, seg.Modified = c.next.Rewrite, c.next.After, c.next.Modified
+	c.follow(seg)
+	return seg
+}
+
+// share starts a generation with segments of an older one, as far as they are
+// still intact.
+func (c *cutter) share(base []segment) error {
+	for _, old := range base {
+		path := c.path(old.name())
+		data, err := readSegment(path, old)
+		if err != nil {
+			break
+		}
+		if err := c.stageSegment(c.place(old), data, path); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// cut stages one segment, which ends early if ctx does.
+func (c *cutter) cut(ctx context.Context) (err error) {
+	if c.encoder == nil {
+		c.encoder, err = zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(frameSize), zstd.WithZeroFrames(true))
+		if err != nil {
+			return err
+		}
+	}
+	seg, crc := c.next, c.crc
+	seg.End = seg.Start
+	c.packed = c.packed[:0]
+	for limit := min(seg.Start+segmentSize, c.src.size); len(seg.Frames) == 0 || seg.End < limit && ctx.Err() == nil; {
+		from, end := max(seg.End-lookBack, 0), min(seg.End+frameSize, limit)
+		data := c.buffer()[:end-from]
+		if n, err := c.src.ReadAt(data, from); n < len(data) {
+			if errors.Is(err, io.EOF) {
+				err = fmt.Errorf("%s shrank while it was being read", seg.File)
+			}
+			return sourceError{err}
+		}
+		if (File{Name: seg.File}).IsTranscript() {
+			seg.Boundaries = append(seg.Boundaries, boundaries(data, from, seg.End)...)
+		}
+		data = data[seg.End-from:]
+		before := len(c.packed)
+		c.packed = c.encoder.EncodeAll(data, c.packed)
+		crc = crc32.Update(crc, crc32.IEEETable, data)
+		seg.Frames, seg.End = append(seg.Frames, frame{Stored: int64(len(c.packed) - before), CRC: crc}), end
+		if c.Progress != nil {
+			c.Progress(int64(len(data)))
+		}
+	}
+	seg.SHA256 = hashOf(c.packed)
+	c.result.Bytes += seg.End - seg.Start
+	c.result.Stored += int64(len(c.packed))
+	return c.stageSegment(c.place(seg), c.packed, "")
+}
+
+// describe fills in what a part says about its session, where that is news.
+func (p *part) describe(session Session, src Source) {
+	if src.Path != session.Source {
+		p.Source = src.Path
+	}
+	if session.Cwd == "" || session.Started.IsZero() && slices.ContainsFunc(p.Segments, func(s segment) bool { return s.Start == 0 }) {
+		p.Cwd, p.Started = src.Origin()
+		p.Project = transcript.Project(p.Cwd)
+	}
+}

@@ -1,0 +1,5 @@
+//go:build !linux && !darwin
+
+package store
+
+func syncAtOnce([]string) bool { return false }
