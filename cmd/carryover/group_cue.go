@@ -1,3 +1,5 @@
 package main
 
-type cueCommands struct{}
+type cueCommands struct {
+	Cues cuesCmd `cmd:"" help:"Keep MEMHOOKS.md files, which say what to recall in a folder."`
+}
