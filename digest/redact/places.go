@@ -170,12 +170,13 @@ func userinfo(s string, i int) secret {
 			sign = j
 		}
 	}
+	if colon == 0 || colon > sign {
+		colon = sign
+	}
 	switch {
-	case colon > 0 && colon < sign-1 && !placeholder(s[colon+1:sign]) && !random(s[i:colon]):
-		return secret{colon + 1, sign, "password"}
-	case sign-i >= 20 && !placeholder(s[i:sign]) && random(s[i:sign]) && (colon == 0 || colon > sign || random(s[i:colon])):
-		return secret{i, sign, "token"}
-	case colon > 0 && colon < sign-1 && !placeholder(s[colon+1:sign]):
+	case colon-i >= 20 && !placeholder(s[i:colon]) && generated(s[i:colon]) && random(s[i:colon]):
+		return secret{i, sign, "token"} // given as the user's name
+	case colon < sign-1 && !placeholder(s[colon+1:sign]):
 		return secret{colon + 1, sign, "password"}
 	}
 	return secret{}

@@ -61,14 +61,20 @@ func (m *masker) scan() {
 			case '[':
 				i += max(markerLen(s[i:])-1, 0)
 			case '\\': // the n of a quoted \n is no part of the next word
-				if n := at(s, i+1); (n == 'n' || n == 't' || n == 'r') && shaped(s, i+2, wordEnd(s, i+2)).end > 0 {
-					i++
+				if n := at(s, i+1); (n == 'n' || n == 't' || n == 'r') && isWord(at(s, i+2)) {
+					if end := wordEnd(s, i+2); shaped(s, i+2, end).end > 0 || secretName(s[i+2:end]) != "" {
+						i++
+					}
 				}
 			}
 			i++
 			continue
 		}
 		end := wordEnd(s, i)
+		if ordinary(s, i, end) {
+			i = end + 1
+			continue
+		}
 		found := shaped(s, i, end)
 		if found.end == 0 {
 			found = m.introduced(i, end)
@@ -79,6 +85,25 @@ func (m *masker) scan() {
 		}
 		i = end
 	}
+}
+
+// ordinary is the fast path: it passes over most short words that a space
+// follows, by their last two letters. It must let through every word that
+// introduced knows.
+func ordinary(s string, i, end int) bool {
+	if end == len(s) || s[end] != ' ' || end-i >= 10 || s[i] == '-' {
+		return false
+	}
+	if end-i < 3 {
+		return true
+	}
+	switch uint16(s[end-2]|0x20)<<8 | uint16(s[end-1]|0x20) {
+	case 'r'<<8 | 'd', 'w'<<8 | 'd', 's'<<8 | 's', 'e'<<8 | 't', 'a'<<8 | 't', 'r'<<8 | 't', 'e'<<8 | 'n', 't'<<8 | 'h', 'e'<<8 | 'y', // names
+		'e'<<8 | 'r', 'i'<<8 | 'e', // headers
+		'r'<<8 | 'l', 'q'<<8 | 'l', 'm'<<8 | 'p', 'd'<<8 | 'b', 'l'<<8 | 'i', 'i'<<8 | 'n', 's'<<8 | 'h', 'g'<<8 | 'o', 'm'<<8 | 'd': // clients
+		return false
+	}
+	return true
 }
 
 func (m *masker) replace(x secret) {
@@ -121,7 +146,14 @@ func isUpper(c byte) bool  { return c-'A' < 26 }
 func isDigit(c byte) bool  { return c-'0' < 10 }
 func isLetter(c byte) bool { return isLower(c | 0x20) }
 func isQuote(c byte) bool  { return c == '"' || c == '\'' || c == '`' }
-func isWord(c byte) bool   { return isLetter(c) || isDigit(c) || c == '_' || c == '-' }
+func isWord(c byte) bool   { return wordBytes[c] == 'w' }
+
+// wordBytes marks letters, digits, the dash and the underscore.
+const wordBytes = "" +
+	".............................................w..wwwwwwwwww......" +
+	".wwwwwwwwwwwwwwwwwwwwwwwwww....w.wwwwwwwwwwwwwwwwwwwwwwwwww....." +
+	"................................................................" +
+	"................................................................"
 
 func wordEnd(s string, i int) int {
 	for i < len(s) && isWord(s[i]) {
@@ -149,6 +181,8 @@ func hasPrefixFold(s, prefix string) bool {
 	return len(s) >= len(prefix) && strings.EqualFold(s[:len(prefix)], prefix)
 }
 
+// hasSuffixFold wants a suffix that starts with a small letter.
 func hasSuffixFold(s, suffix string) bool {
-	return len(s) >= len(suffix) && strings.EqualFold(s[len(s)-len(suffix):], suffix)
+	n := len(s) - len(suffix)
+	return n >= 0 && s[n]|0x20 == suffix[0] && strings.EqualFold(s[n:], suffix)
 }

@@ -52,6 +52,10 @@ func masked() []struct{ text, secret, kind string } {
 		{"sshpass -p § ssh -p 22 host", "word", "password"},
 		{"the password is §.", "hunter22", "password"},
 		{"the password for the staging db is §, thanks", "Tr0ub4dor&3", "password"},
+		{`"a\nkey = '§'"`, noise(40), "key"},
+		{"docker login -u me -p § x", "word", "password"},
+		{"redis-cli -a § ping", "word", "password"},
+		{"secret = §", noise(12), "secret"},
 		{"my API key is §", noise(24), "key"},
 	}
 }

@@ -22,15 +22,17 @@ func runnerFailed(raw, line string) bool {
 	case 'n':
 		return starts(raw, "npm ERR!|npm error|ninja: build stopped") || strings.HasPrefix(raw, "not ok ") && !holds(raw, "# TODO|# SKIP")
 	case 'B', '[', '*', 'T':
-		return starts(line, "BUILD FAILED|Build FAILED|[INFO] BUILD FAILURE|** TEST FAILED|** BUILD FAILED|Test Run Failed|[warn] Code style issues") ||
-			line[0] == '[' && strings.HasSuffix(line, "ERROR task failed")
+		return starts(line, "BUILD FAILED|Build FAILED|[INFO] BUILD FAILURE|** TEST FAILED|** BUILD FAILED|Test Run Failed|[warn] Code style issues")
 	case 'E':
-		return strings.HasPrefix(line, "ELIFECYCLE")
+		return starts(line, "ELIFECYCLE|ERR_PNPM_|ERROR task failed")
+	case 'H':
+		return strings.HasPrefix(line, "Halting VM with exit status ")
 	case 'W', 'D':
 		return starts(raw, "Would reformat: |Diff in /")
 	}
 	return strings.HasPrefix(line, "✖ ") && strings.Contains(line, " problem") && !strings.Contains(line, "(0 errors") ||
-		isDigit(line[0]) && line[0] != '0' && (strings.HasSuffix(raw, " issues:") || strings.Contains(line, " inspected, ") && !strings.Contains(line, "no offenses") && !strings.Contains(line, " corrected"))
+		isDigit(line[0]) && line[0] != '0' && (strings.HasSuffix(raw, " issues:") || strings.Contains(line, " mods/funs, found ") && !strings.Contains(line, "no issues") ||
+			strings.Contains(line, " inspected, ") && !strings.Contains(line, "no offenses") && !strings.Contains(line, " corrected"))
 }
 
 // runnerPassed reports whether a line is a report of success without a tally.
@@ -46,7 +48,8 @@ func runnerPassed(line string) bool {
 		return starts(line, "All checks passed!|All matched files use Prettier|All tests passed|BUILD SUCCESSFUL|Build succeeded|Build complete!|"+
 			"Success: no issues found|[INFO] BUILD SUCCESS|** TEST SUCCEEDED|** BUILD SUCCEEDED|0 issues.|0 errors, ")
 	}
-	return line == "PASS" || starts(line, "✓ built in |✓ Compiled successfully|100% tests passed") || strings.HasSuffix(line, "no offenses detected")
+	return line == "PASS" || starts(line, "✓ built in |✓ Compiled successfully|100% tests passed|done (passed successfully)") ||
+		strings.HasSuffix(line, "no offenses detected") || strings.HasSuffix(line, "mods/funs, found no issues.")
 }
 
 // goPackagePassed reports whether line is "ok  pkg 0.1s" and tests did run.
@@ -56,7 +59,7 @@ func goPackagePassed(line string) bool {
 
 // startsTests reports whether a line opens a run that should end in a tally.
 func startsTests(line string) bool {
-	return starts(line, "=== RUN|Running unittests|Running tests/|Running `") || strings.Contains(line, "= test session starts =") ||
+	return starts(line, "=== RUN|Running unittests|Running tests/|Running `") || line[0] == '=' && strings.Contains(line, " test session starts ") ||
 		strings.HasPrefix(line, "running ") && strings.Contains(line, " test")
 }
 
@@ -69,7 +72,7 @@ func compileError(raw string) bool {
 	if place == "" {
 		return false
 	}
-	if starts(message, "error:|error TS|error CS|error FS|fatal error:|- error") || raw[0] == '[' {
+	if starts(message, "error:|error TS|error CS|error FS|fatal error:|- error") || strings.HasPrefix(raw, "[ERROR] ") {
 		return true
 	}
 	// Go gives no severity, but its logs have no column, and grep no space after one.
@@ -79,9 +82,13 @@ func compileError(raw string) bool {
 
 // located splits "file.c:3:1: message" or "file.ts(3,1): message".
 func located(line string) (place, message string) {
-	place, message, ok := strings.Cut(line, " ")
+	space := strings.IndexByte(line, ' ')
+	if space < 4 || isLetter(line[space-1]) {
+		return "", ""
+	}
+	place, message = line[:space], line[space+1:]
 	end := strings.TrimRight(place, ":)]")
-	if !ok || end == "" || !isDigit(end[len(end)-1]) || !strings.Contains(place, ".") || !strings.ContainsAny(end, ":(") || isDigit(place[0]) {
+	if end == "" || !isDigit(end[len(end)-1]) || !strings.Contains(place, ".") || !strings.ContainsAny(end, ":(") || isDigit(place[0]) {
 		return "", ""
 	}
 	return place, message
@@ -93,7 +100,7 @@ func crashed(raw, rest string) bool {
 		strings.HasPrefix(raw, "thread '") && strings.Contains(raw, " panicked at ") || shellRefused(raw) {
 		return true
 	}
-	return exception(raw) && strings.HasPrefix(strings.TrimLeft(rest[:min(len(rest), 16)], " \t"), "at ")
+	return strings.HasPrefix(strings.TrimSpace(rest[:min(len(rest), 16)]), "at ") && exception(raw)
 }
 
 // shellRefused reports whether a line is the shell's word that it could not run a program.

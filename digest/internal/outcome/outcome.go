@@ -54,7 +54,7 @@ func Judge(output string) Verdict {
 		var raw string
 		raw, rest = nextLine(rest)
 		line := strings.TrimSpace(raw)
-		if line == "" {
+		if line == "" || isDigit(line[0]) && numbered(line) {
 			continue
 		}
 		t := readTally(line)
@@ -98,12 +98,49 @@ func Judge(output string) Verdict {
 	return Verdict{Passed, clip(strings.Join(strings.Fields(strings.Trim(pass, "= ")), " "), maxLine)}
 }
 
+// numbered reports whether a line is source text behind its number, as from grep -n or cat -n.
+func numbered(line string) bool {
+	i := 0
+	for i < len(line) && isDigit(line[i]) {
+		i++
+	}
+	return i < len(line) && (line[i] == ':' || line[i] == '\t')
+}
+
 // maxLine bounds both how much of a line is examined and how much is returned.
 const maxLine = 1000
 
 func nextLine(s string) (line, rest string) {
-	line, rest, _ = strings.Cut(s, "\n")
-	return clip(strings.TrimRight(line, " \t\r"), maxLine), rest
+	end := strings.IndexByte(s, '\n')
+	if end < 0 {
+		end = len(s)
+	} else {
+		rest = s[end+1:]
+	}
+	for end > 0 && s[end-1] <= ' ' {
+		end--
+	}
+	return clip(unlabelled(s[:end]), maxLine), rest
+}
+
+// unlabelled drops the label that a task runner puts before each line of a
+// task: "[test] " from mise, "web:test: " from Turborepo.
+func unlabelled(line string) string {
+	if line == "" || line[0] != '[' && line[0] != '@' && line[0]-'a' >= 26 {
+		return line
+	}
+	space := strings.IndexByte(line[:min(len(line), 48)], ' ')
+	if space < 4 {
+		return line
+	}
+	label := line[:space]
+	switch {
+	case label[0] == '[' && label[space-1] == ']' && label[1]-'a' < 26 && label != "[warn]" && label != "[error]":
+	case label[space-1] == ':' && holds(label, ":test|:build:|:lint:|:typecheck:") && !strings.Contains(label, "::"):
+	default:
+		return line
+	}
+	return line[space+1:]
 }
 
 // clip cuts s to n bytes. It cuts at a space if there is one, since part of a
@@ -123,8 +160,16 @@ func clip(s string, n int) string {
 
 // starts reports whether s starts with one of the |-separated prefixes.
 func starts(s, prefixes string) bool {
-	for p := range strings.SplitSeq(prefixes, "|") {
-		if strings.HasPrefix(s, p) {
+	// Most lines are turned away by their first byte, so look for that.
+	for i := 0; s != ""; i++ {
+		n := strings.IndexByte(prefixes[i:], s[0])
+		if n < 0 {
+			break
+		}
+		if i += n; i > 0 && prefixes[i-1] != '|' {
+			continue
+		}
+		if p, _, _ := strings.Cut(prefixes[i:], "|"); strings.HasPrefix(s, p) {
 			return true
 		}
 	}

@@ -49,8 +49,25 @@ func roleOf(word string) role {
 	return foreign
 }
 
+// mayTally is the fast path: a tally starts with a count or one of its words,
+// and only a failure matters in any other line.
+func mayTally(line string) bool {
+	i := 0
+	for i < len(line) && !isLetter(line[i]) {
+		i++
+	}
+	end := i
+	for end < len(line) && isLetter(line[end]) {
+		end++
+	}
+	if end > i && roleOf(line[i:end]) != foreign && strings.Contains(line, " ") {
+		return strings.Contains(line, "ail") || strings.Contains(line, "ass") || holds(line, "ucce|rror")
+	}
+	return strings.Contains(line, " fail")
+}
+
 func readTally(line string) tally {
-	if len(line) > 240 || !strings.ContainsAny(line, "0123456789") || starts(line, "✓|✔|√|ok |//|+|--- ") {
+	if len(line) > 240 || !mayTally(line) || starts(line, "✓|✔|√|ok |//|+|--- |- ") {
 		return tally{}
 	}
 	// The .NET runner ends its tally with the assembly's name.

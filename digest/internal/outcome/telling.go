@@ -25,7 +25,8 @@ const (
 // bytes together. It returns "" if the output says nothing.
 func Telling(output string) string {
 	output = strings.TrimSpace(output)
-	output = strings.TrimSuffix(strings.TrimPrefix(output, "<tool_use_error>"), "</tool_use_error>")
+	output, fromClient := strings.CutPrefix(output, "<tool_use_error>")
+	output = strings.TrimSuffix(output, "</tool_use_error>")
 	var (
 		best, after string
 		most        weight
@@ -37,6 +38,12 @@ func Telling(output string) string {
 		raw, rest = nextLine(rest)
 		line := strings.TrimSpace(raw)
 		w := weigh(raw, line)
+		switch {
+		case fromClient && w > noise: // what follows the client's first line is the call's own input
+			w = diagnosis
+		case w > noise && pointer(rest) != "" && !strings.HasPrefix(line, "warning"):
+			w = max(w, stated)
+		}
 		if most < stated && (raw == "{" || raw == "[" || strings.HasPrefix(raw, `{"`) || strings.HasPrefix(raw, `[{`)) && len(output)-len(from) < 512 {
 			if message := jsonMessage(from); message != "" {
 				return clip(message, maxLine)
@@ -62,13 +69,24 @@ func Telling(output string) string {
 		} else if more == "" {
 			more = goLogBefore(output[:len(output)-len(after)])
 		}
-	case strings.HasSuffix(best, ":"):
+	case pointer(after) != "":
+		return clip(best+" "+pointer(after), maxLine)
+	case strings.HasSuffix(best, ":") && !strings.HasPrefix(best, "Diff in "):
 		more, _ = nextLine(strings.TrimSpace(after))
 	}
 	if more == "" || more == best {
 		return best
 	}
 	return clip(strings.TrimSuffix(best, ":")+": "+more, maxLine)
+}
+
+// pointer gives the "--> file:line" with which rustc and Ruff follow a finding, if rest starts with one.
+func pointer(rest string) string {
+	if !strings.HasPrefix(strings.TrimLeft(rest[:min(len(rest), 12)], " "), "--> ") {
+		return ""
+	}
+	line, _ := nextLine(rest)
+	return strings.TrimSpace(line)
 }
 
 func weigh(raw, line string) weight {
@@ -79,7 +97,7 @@ func weigh(raw, line string) weight {
 	case starts(line, "--- PASS|=== |ok |✓|✔|PASS|warning|Warning|WARN|npm warn|hint:|note:|help:|= |Compiling |Checking |Downloading ") ||
 		strings.HasSuffix(line, "... ok") || strings.Contains(line, " PASSED"):
 		return anyText
-	case shellRefused(line), compileError(raw) && !strings.HasPrefix(raw, "== "):
+	case shellRefused(line), strings.HasPrefix(line, "Command timed out"), compileError(raw) && !strings.HasPrefix(raw, "== "):
 		return diagnosis
 	case failedTest(line):
 		return testName
@@ -110,6 +128,8 @@ func failedTest(line string) bool {
 		return true
 	case strings.HasPrefix(line, "FAILED "), strings.HasPrefix(line, "FAIL "):
 		return holds(line, "::| > ")
+	case strings.Contains(line, "#test_") && strings.HasSuffix(line, ":"):
+		return true
 	case strings.HasPrefix(line, "Failed "):
 		return strings.HasSuffix(line, "s]")
 	case strings.HasPrefix(line, "---- "):
@@ -145,16 +165,16 @@ func assertion(s string) string {
 			return strings.TrimSpace(line)
 		case strings.HasPrefix(raw, "E   "):
 			return strings.TrimSpace(raw[1:])
-		case exception(line), starts(line, "panic: |assertion |Assertion |Assert.|expect(|expected|Expected|Failed asserting|Failure/Error|** (|→ |match (=) failed"):
+		case exception(line), starts(line, "panic: |assertion |Assertion |Assert.|expected|Expected|Failed asserting|Failure/Error|** (|→ |match (=) failed"):
 			return withNext(line, s)
 		}
 	}
 	return logged
 }
 
-// withNext completes a line that ends in a colon.
+// withNext completes a line that ends in a colon, or that gives only what was expected.
 func withNext(line, rest string) string {
-	if next, _ := nextLine(strings.TrimSpace(rest)); strings.HasSuffix(line, ":") && next != "" {
+	if next, _ := nextLine(strings.TrimSpace(rest)); strings.HasSuffix(line, ":") && next != "" || starts(next, "Received|Actual:|got:") {
 		return line + " " + next
 	}
 	return line
@@ -201,5 +221,6 @@ func Environmental(output string) bool {
 		"missing script|no rule to make target|no makefile found|does not contain recipe|no task |did not match any packages|"+
 		"unauthorized|authentication|not logged in|auth login|bad credentials|forbidden|http 401|http 403|"+
 		"connection refused|econnrefused|address already in use|eaddrinuse|could not resolve host|docker daemon|"+
+		"accepts at most|exceeds maximum allowed|no matches found|argument validation|please tell me who you are|auto-detect email|"+
 		"inputvalidationerror|invalid argument|invalid param|required parameter|missing required")
 }

@@ -17,7 +17,7 @@ func Covers(later, earlier Step) bool {
 	if slices.Equal(later.Words, earlier.Words) {
 		return true
 	}
-	if !later.Kind.IsCheck() {
+	if !later.Kind.IsCheck() || len(later.Words) > maxCompared {
 		return false
 	}
 	wide, narrow := scopeOf(later), scopeOf(earlier)
@@ -34,6 +34,9 @@ func Covers(later, earlier Step) bool {
 		return !slices.ContainsFunc(wide.targets, func(w string) bool { return contains(later.Words[0], w, t) })
 	})
 }
+
+// maxCompared bounds the comparison of each target with every other.
+const maxCompared = 256
 
 // A scope is a check's arguments, sorted by what they do to its reach.
 type scope struct {

@@ -24,6 +24,7 @@ func TestCore(t *testing.T) {
 		"echo '2>&1 | tail' > f":                     "echo '2>&1 | tail' > f",
 		"make | sort > f":                            "make | sort > f",
 		"cd a && python <<E | tail\nx\nE":            "python <<E | tail\nx\nE",
+		"a \"$(cat <<E\nx\nE\n)\" 2>&1 | tail":       "a \"$(cat <<E\nx\nE\n)\"",
 		"cd a":                                       "cd a",
 		"echo 'open":                                 "echo 'open",
 	} {
@@ -62,21 +63,21 @@ func TestKinds(t *testing.T) {
 // Each step is its program, then Decides, Certain, Filtered and Background by initial.
 func TestPositions(t *testing.T) {
 	for script, want := range map[string]string{
-		"a && b":                       "a:DC b:DC",
-		"a; b":                         "a:C b:DC",
-		"a && b; c":                    "a:C b: c:DC",
-		"a || true":                    "a:C true:D",
-		"a || exit 1":                  "a:DC",
-		"a 2>&1 | tail && b":           "a:CF b:DC",
-		"a | b":                        "a:CF b:DC",
-		"set -euo pipefail; a | wc; b": "a:DCF b:DC",
-		"a >log & b":                   "a:CFB b:DC",
-		"! a":                          "a:C",
-		"if a; then b; fi":             "a:C b:D",
-		"for x in y; do a; done":       "a:",
-		"f() { a; }; b":                "a: b:DC",
-		"a && exit 0; b":               "a:C b:D",
-		"(a && b) | head":              "a:CF b:F",
+		"a && b":                      "a:DC b:DC",
+		"a; b":                        "a:C b:DC",
+		"a && b; c":                   "a:C b: c:DC",
+		"a || true":                   "a:C true:D",
+		"a || exit 1":                 "a:DC",
+		"a 2>&1 | tail && b":          "a:CF b:DC",
+		"a | b":                       "a:CF b:DC",
+		"set -eo pipefail; a; b | wc": "a:C b:DCF",
+		"a >log & b":                  "a:CFB b:DC",
+		"! a":                         "a:C",
+		"if a; then b; fi":            "a:C b:D",
+		"for x in y; do a; done":      "a:",
+		"f() { a; }; b":               "a: b:DC",
+		"a && exit 0; b":              "a:C b:D",
+		"(a && b) | head":             "a:CF b:F",
 	} {
 		var got []string
 		for _, s := range Parse(script).Steps {

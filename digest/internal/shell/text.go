@@ -130,7 +130,7 @@ func allCosmetic(program string, flags []string) bool {
 
 // core cuts from src what does not belong to the command proper.
 func core(src string, stmts []*syntax.Stmt) string {
-	if strings.Contains(src, "<<") {
+	if strings.Contains(src, "<<") && hasHereDocument(stmts) {
 		// The body of a here-document lies after the filters, so only the front can go.
 		return src[coreStart(stmts):]
 	}
@@ -164,6 +164,21 @@ func core(src string, stmts []*syntax.Stmt) string {
 		visit(s)
 	}
 	return strings.TrimSpace(out.String() + src[from:end])
+}
+
+// hasHereDocument reports whether a command of the script itself, not one inside an argument, has one.
+func hasHereDocument(stmts []*syntax.Stmt) (found bool) {
+	syntax.Walk(&syntax.File{Stmts: stmts}, func(n syntax.Node) bool {
+		if r, ok := n.(*syntax.Redirect); ok && (r.Op == syntax.Hdoc || r.Op == syntax.DashHdoc) {
+			found = true
+		}
+		switch n.(type) {
+		case nil, *syntax.File, *syntax.Stmt, *syntax.BinaryCmd:
+			return true
+		}
+		return false
+	})
+	return found
 }
 
 // onlyNoise reports whether every redirection is 2>&1 or 2>/dev/null.

@@ -76,7 +76,7 @@ func toolchain(name string, args []string) (Kind, bool) {
 		return Install, true
 	case "mod":
 		return pick(in(next, "why graph verify"), Look, Install), true
-	case "list", "show", "info", "freeze", "search", "tree", "metadata", "env", "doc", "outdated", "routes", "query":
+	case "version", "list", "show", "info", "freeze", "search", "tree", "metadata", "env", "doc", "outdated", "routes", "query":
 		return pick(name == "cargo" && verb == "doc", Build, Look), true
 	case "publish", "hex.publish":
 		return pick(name == "dotnet", Build, pick(has(args, "--dry-run -n"), Run, Outside)), true

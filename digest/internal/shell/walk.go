@@ -32,9 +32,9 @@ func (p position) maybe() position {
 
 // shellState is what a subshell does not hand back.
 type shellState struct {
-	dir, previous     string
-	errexit, pipefail bool
-	mayHaveExited     bool
+	dir, previous string
+	pipefail      bool
+	mayHaveExited bool
 }
 
 // A walker collects steps in the order that they are written.
@@ -47,9 +47,8 @@ type walker struct {
 
 func (w *walker) list(stmts []*syntax.Stmt, p position) {
 	for i, s := range stmts {
-		// set -e does not apply to an && list, nor reliably inside other commands.
-		b, binary := s.Cmd.(*syntax.BinaryCmd)
-		if i == len(stmts)-1 || w.errexit && p.depth == 0 && (!binary || isPipe(b)) {
+		// set -e is not trusted: Bash ignores it in a script that is evaluated inside an && list.
+		if i == len(stmts)-1 {
 			w.stmt(s, p)
 		} else {
 			w.stmt(s, p.aside())
@@ -232,8 +231,6 @@ func (w *walker) builtin(args []string) bool {
 		for i, a := range args {
 			if a == "pipefail" {
 				w.pipefail = isFlag(args[i-1])
-			} else if len(a) > 1 && (a[0] == '-' || a[0] == '+') && strings.Contains(a, "e") {
-				w.errexit = a[0] == '-'
 			}
 		}
 	case "exit", "return":
