@@ -1,11 +1,24 @@
 package store
 
-import "time"
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"slices"
+	"strings"
+	"time"
+
+	"go.yaml.in/yaml/v3"
+)
+
+const maxConfigSize = 1 << 20
 
 // Config is config.yaml. Its zero value is the default for every key.
 type Config struct {
 	ArchiveOff     bool          // archive.enabled: false
-	ArchiveExclude []string      // archive.exclude: absolute folders whose sessions are not archived
+	ArchiveExclude []string      // archive.exclude: folders whose sessions are not archived; absolute, or starting with ~
 	ArchiveMaxAge  time.Duration // archive.max_age; zero keeps for ever
 	ArchiveMaxSize int64         // archive.max_size in bytes; zero is no bound
 	GitOff         bool          // digest.git: false
@@ -14,7 +27,184 @@ type Config struct {
 	CueSensitivity []string      // cues.sensitivity: the labels that may be retrieved for
 }
 
-// Config reads config.yaml, which need not exist.
+// setting is one key, and how its value gets into a Config.
+type setting struct {
+	key  string
+	read func(*yaml.Node) error
+}
+
+func (c *Config) settings() []setting {
+	return []setting{
+		{"archive.enabled", into(&c.ArchiveOff, isOff)},
+		{"archive.exclude", into(&c.ArchiveExclude, folders)},
+		{"archive.max_age", into(&c.ArchiveMaxAge, age)},
+		{"archive.max_size", into(&c.ArchiveMaxSize, size)},
+		{"digest.git", into(&c.GitOff, isOff)},
+		{"gate", into(&c.Gate, gate)},
+		{"cues.roles", into(&c.CueRoles, words)},
+		{"cues.sensitivity", into(&c.CueSensitivity, words)},
+	}
+}
+
+func into[T any](field *T, parse func(*yaml.Node) (T, error)) func(*yaml.Node) error {
+	return func(n *yaml.Node) error {
+		value, err := parse(n)
+		if err == nil {
+			*field = value
+		}
+		return err
+	}
+}
+
+// ConfigPath returns the path of config.yaml.
+func (s Store) ConfigPath() string { return s.Path("config.yaml") }
+
+// Config reads config.yaml, which need not exist. Even with an error, the
+// Config has every setting that could be read. If the fault may hide one of the
+// archive's, ArchiveOff is set: nothing is copied or removed on a guess.
 func (s Store) Config() (Config, error) {
-	return Config{}, nil
+	data, err := ReadFile(s.ConfigPath(), maxConfigSize)
+	if errors.Is(err, fs.ErrNotExist) {
+		return Config{}, nil
+	}
+	if err != nil {
+		return Config{ArchiveOff: true}, err
+	}
+	r := configReader{path: s.ConfigPath(), seen: map[string]bool{}}
+	r.settings = r.config.settings()
+	// The parser takes UTF-8 and UTF-16, with byte-order marks and any line ending.
+	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {
+		var document yaml.Node
+		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			r.faults = append(r.faults, configError{r.path + ": " + strings.TrimPrefix(err.Error(), "yaml: "), syntaxHint(data)})
+			r.doubt = true
+			break
+		}
+		r.read("", document.Content[0])
+	}
+	if r.doubt {
+		r.config.ArchiveOff = true
+		r.faults[0] = fmt.Errorf("%w; nothing is archived until this is mended", r.faults[0])
+	}
+	return r.config, errors.Join(r.faults...)
+}
+
+type configError struct{ message, hint string }
+
+func (e configError) Error() string { return e.message }
+func (e configError) Hint() string  { return e.hint }
+
+func syntaxHint(data []byte) string {
+	switch {
+	case bytes.Contains(data, []byte("\n\t")):
+		return "indent with spaces: YAML allows no tabs there"
+	case bytes.Contains(data, []byte(`:\`)) && bytes.Contains(data, []byte(`"`)):
+		return `write a Windows path without double quotes, inside which \ starts an escape`
+	}
+	return "the file must be YAML, saved as UTF-8"
+}
+
+type configReader struct {
+	path     string
+	config   Config
+	settings []setting
+	seen     map[string]bool
+	faults   []error
+	doubt    bool // about the archive's settings
+}
+
+// fail records a fault in what was meant to be the key meant.
+func (r *configReader) fail(n *yaml.Node, meant, message, hint string) {
+	r.faults = append(r.faults, configError{fmt.Sprintf("%s:%d:%d: %s", r.path, n.Line, n.Column, message), hint})
+	r.doubt = r.doubt || strings.HasPrefix(meant, "archive")
+}
+
+// read takes the keys of a section, whose name ends in a dot or is empty.
+func (r *configReader) read(section string, n *yaml.Node) {
+	if n.Tag == "!!null" {
+		return
+	}
+	if n.Kind != yaml.MappingNode {
+		if section == "" {
+			r.fail(n, "archive", "expected lines of the form `key: value`", "a colon needs a space after it")
+		} else {
+			r.fail(n, section, strings.TrimSuffix(section, ".")+" takes keys, not a value", "its keys are "+r.keysOf(section))
+		}
+		return
+	}
+	for pair := range slices.Chunk(n.Content, 2) {
+		name, value := pair[0], pair[1]
+		if value.Kind == yaml.AliasNode {
+			value = value.Alias
+		}
+		key := section + name.Value
+		i := slices.IndexFunc(r.settings, func(s setting) bool { return s.key == key })
+		switch {
+		case i < 0 && r.keysOf(key+".") != "":
+			r.read(key+".", value)
+		case i < 0:
+			r.unknown(name, section)
+		case r.seen[key]:
+			r.fail(name, key, key+" is set twice", "keep one of them")
+		case value.Tag != "!!null":
+			r.seen[key] = true
+			if err := r.settings[i].read(value); err != nil {
+				r.fail(value, key, key+": "+err.Error(), "")
+			}
+		}
+	}
+}
+
+func (r *configReader) keysOf(section string) string {
+	var keys []string
+	for _, s := range r.settings {
+		if strings.HasPrefix(s.key, section) {
+			keys = append(keys, s.key)
+		}
+	}
+	return strings.Join(keys, ", ")
+}
+
+// unknown suggests the key or section that is spelt most like name. A key's
+// last part counts in any section, since a lost indent moves it.
+func (r *configReader) unknown(name *yaml.Node, section string) {
+	typed := strings.ToLower(name.Value[:min(len(name.Value), 100)])
+	best, bestDistance := "", len(typed)/3+2
+	for _, s := range r.settings {
+		head, last, _ := strings.Cut(s.key, ".")
+		for _, c := range [][2]string{{last, s.key}, {head, head}, {s.key, s.key}} {
+			if d := distance(typed, c[0]); d < bestDistance && c[0] != "" {
+				best, bestDistance = c[1], d
+			}
+		}
+	}
+	message, meant := fmt.Sprintf("unknown key %q", section+name.Value), section
+	if best != "" {
+		message += fmt.Sprintf(" (did you mean %q?)", best)
+	}
+	if !strings.HasPrefix(section, "archive") {
+		meant = best
+	}
+	r.fail(name, meant, message, "the keys are "+r.keysOf(section))
+}
+
+// distance counts the insertions, deletions and changes that turn a into b.
+func distance(a, b string) int {
+	row := make([]int, len(b)+1)
+	for j := range row {
+		row[j] = j
+	}
+	for i := range len(a) {
+		diagonal := row[0]
+		row[0]++
+		for j := range len(b) {
+			if a[i] != b[j] {
+				diagonal++
+			}
+			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
+		}
+	}
+	return row[len(b)]
 }
