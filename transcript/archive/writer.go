@@ -18,6 +18,9 @@ import (
 	"github.com/carryover/carryover/transcript/store"
 )
 
+// lockPatience keeps one stopped process from holding up all other sessions.
+const lockPatience = 15 * time.Second
+
 // Result says what a capture did for one session.
 type Result struct {
 	Session  string
@@ -58,10 +61,10 @@ type Writer struct {
 	pending []*staging
 }
 
-// Add stages what is new in a session. It waits for the session's lock until
-// ctx ends, unless it holds others: then it fails with store.ErrLocked at once,
-// and the caller commits and tries again. A file that cannot be read is named
-// in the error, and the other files are still staged.
+// Add stages what is new in a session. It waits some seconds for the session's
+// lock, unless it holds others: then it fails with store.ErrLocked at once, and
+// the caller commits and tries again. A file that cannot be read is named in
+// the error, and the other files are still staged.
 func (w *Writer) Add(ctx context.Context, src Source, now time.Time) error {
 	st, err := w.begin(ctx, src)
 	if err != nil {
@@ -89,13 +92,15 @@ type sourceError struct{ error }
 func (e sourceError) Unwrap() error { return e.error }
 
 func (w *Writer) begin(ctx context.Context, src Source) (*staging, error) {
-	if len(w.pending) > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithCancel(ctx)
-		cancel()
-	} else if err := w.Store.Create(); err != nil {
-		return nil, err
+	var patience time.Duration
+	if len(w.pending) == 0 {
+		if err := w.Store.Create(); err != nil {
+			return nil, err
+		}
+		patience = lockPatience
 	}
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
 	unlock, err := w.Store.Lock(ctx, lockName(src.Session))
 	if err != nil {
 		return nil, err

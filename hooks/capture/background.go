@@ -1,0 +1,178 @@
+package capture
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/carryover/carryover/hooks/internal/detach"
+	"github.com/carryover/carryover/transcript/archive"
+	"github.com/carryover/carryover/transcript/store"
+)
+
+const (
+	sweepEvery = 30 * time.Minute
+	sweepLimit = 2 * time.Minute
+
+	// Each mark is a file in the cache whose time is that of the event.
+	startedMark = "sweep-started"
+	sweptMark   = "swept"
+
+	sweepLock = "sweep"
+	watchLock = "watch"
+)
+
+// StartSweep is for SessionStart and SessionEnd. It starts `carryover sweep`,
+// detached and at low priority, if none was started lately or the spool holds a
+// record; and never beside a watcher or another sweep.
+func (c Capturer) StartSweep() error {
+	if c.Executable == "" || c.getenv("CARRYOVER_SWEEP") == "off" || !c.sweepDue() {
+		return nil
+	}
+	if err := c.Store.Create(); err != nil {
+		return err
+	}
+	unlock, err := tryLock(c.Store, sweepLock)
+	if errors.Is(err, store.ErrLocked) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	if !c.sweepDue() || isHeld(c.Store, watchLock) {
+		return nil
+	}
+	if err := mark(c.Store, startedMark, c.Now()); err != nil {
+		return err
+	}
+	// It must not keep the session's folder busy, and so needs whole paths.
+	claudeDir, err := filepath.Abs(c.ClaudeDir)
+	if err != nil {
+		return err
+	}
+	env := append([]string{}, c.Env...)
+	env = append(env, "CLAUDE_CONFIG_DIR="+claudeDir, "CARRYOVER_HOME="+c.Store.Dir)
+	return detach.Program{Path: c.Executable, Args: []string{"sweep"}, Env: env, Dir: c.Store.Dir, Nice: true}.Start()
+}
+
+func (c Capturer) sweepDue() bool {
+	// A mark from the future was made by a wrong clock.
+	since := c.Now().Sub(marked(c.Store, startedMark))
+	return since >= sweepEvery || since < -time.Minute || len(spoolNames(c.Store)) > 0
+}
+
+// Background is what `carryover sweep` runs: one Sweep and then after, within a
+// time limit, unless another is running. Having nobody to tell, it logs what fails.
+func (c Capturer) Background(ctx context.Context, after func(context.Context) error) error {
+	if err := c.Store.Create(); err != nil {
+		return err
+	}
+	// The hook that started us still has the lock for a moment.
+	waiting, cancel := context.WithTimeout(ctx, 2*time.Second)
+	defer cancel()
+	unlock, err := c.Store.Lock(waiting, sweepLock)
+	if errors.Is(err, store.ErrLocked) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	defer unlock()
+
+	ctx, cancel = context.WithTimeout(ctx, sweepLimit)
+	defer cancel()
+	log := c.NewLog(nil)
+	for range 2 { // a session that ends meanwhile starts no sweep of its own
+		if _, err := c.Sweep(ctx, Options{Warn: log.Warn}); err != nil {
+			return err
+		}
+		if err := after(ctx); err != nil && ctx.Err() == nil {
+			log.Warn(err)
+		}
+		if ctx.Err() != nil {
+			return os.RemoveAll(c.Store.Path("cache", startedMark)) // so the next hook goes on from here
+		}
+		if len(spoolNames(c.Store)) == 0 {
+			break
+		}
+	}
+	return nil
+}
+
+// BecomeWatcher takes the lock that one watcher per store holds, or fails with
+// store.ErrLocked.
+func (c Capturer) BecomeWatcher(ctx context.Context) (unlock func(), err error) {
+	if err := c.Store.Create(); err != nil {
+		return nil, err
+	}
+	// Whoever asks whether a watcher runs takes the lock for a moment.
+	ctx, cancel := context.WithTimeout(ctx, 500*time.Millisecond)
+	defer cancel()
+	return c.Store.Lock(ctx, watchLock)
+}
+
+func tryLock(s store.Store, name string) (unlock func(), err error) {
+	ctx, cancel := context.WithCancel(context.Background())
+	cancel()
+	return s.Lock(ctx, name)
+}
+
+func isHeld(s store.Store, lock string) bool {
+	if !exists(s.Path("locks", lock)) {
+		return false
+	}
+	unlock, err := tryLock(s, lock)
+	if err == nil {
+		unlock()
+	}
+	return errors.Is(err, store.ErrLocked)
+}
+
+func mark(s store.Store, name string, now time.Time) error {
+	path := s.Path("cache", name)
+	if _, err := s.Claim(path); err != nil {
+		return err
+	}
+	return os.Chtimes(path, now, now)
+}
+
+func marked(s store.Store, name string) time.Time {
+	info, err := os.Stat(s.Path("cache", name))
+	if err != nil {
+		return time.Time{}
+	}
+	return info.ModTime()
+}
+
+// Status is the state of archiving, for doctor.
+type Status struct {
+	Accepted  bool      // otherwise only sessions in which our hooks fired are archived
+	Watching  bool      // a watcher is running
+	Sweeping  bool      // a background sweep is running
+	LastSweep time.Time // when one last ran to its end; zero if none has
+	Spooled   int       // sessions that wait for a sweep
+	Sessions  int
+	Bytes     int64 // in the archive's files
+}
+
+// ReadStatus looks at the store and changes nothing.
+func ReadStatus(s store.Store) (Status, error) {
+	ids, err := archive.IDs(s)
+	status := Status{
+		Accepted: Accepted(s), Watching: isHeld(s, watchLock), Sweeping: isHeld(s, sweepLock),
+		LastSweep: marked(s, sweptMark), Spooled: len(spoolNames(s)), Sessions: len(ids),
+	}
+	_ = filepath.WalkDir(s.Path("archive"), func(_ string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Type().IsRegular() {
+			if info, err := entry.Info(); err == nil {
+				status.Bytes += info.Size()
+			}
+		}
+		return nil // what cannot be read is for verify to name
+	})
+	return status, err
+}

@@ -1,0 +1,80 @@
+package capture
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"hash/fnv"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/carryover/carryover/transcript/archive"
+	"github.com/carryover/carryover/transcript/store"
+)
+
+const (
+	stampsVersion = 1
+	// settle is the coarsest tick of a file system's clock. A file that is
+	// younger could be written again without its time changing.
+	settle = 2 * time.Second
+)
+
+// stamp remembers that a sweep has dealt with a transcript's files as they
+// were, so that the next sweep only has to stat them. Stamps are a cache.
+type stamp struct {
+	Path     uint64 // a hash
+	Files    uint64 // their fingerprint; zero to look again
+	Session  uint64 // a hash; zero if the rules keep it out of the archive
+	Examined int64  // boundaries that were examined for a missed digest
+}
+
+type stamps map[uint64]stamp
+
+func hash(s string) uint64 {
+	h := fnv.New64a()
+	_, _ = h.Write([]byte(s))
+	return h.Sum64()
+}
+
+// fingerprint is zero for files that have not settled.
+func fingerprint(src archive.Source, now time.Time) uint64 {
+	var b []byte
+	for _, file := range src.Files {
+		changed := changeTime(file.Info)
+		if now.Sub(changed).Abs() < settle {
+			return 0
+		}
+		b = append(b, file.Name...)
+		for _, n := range []int64{file.Info.Size(), file.Info.ModTime().UnixNano(), changed.UnixNano()} {
+			b = binary.AppendVarint(b, n)
+		}
+	}
+	return hash(string(b))
+}
+
+// header makes stamps void when the rules that they were made under change.
+func (r rules) header() []byte {
+	return fmt.Appendf(nil, "carryover stamps %d %x\n", stampsVersion, hash(fmt.Sprint(r.exclude, r.maxAge, r.maxSize)))
+}
+
+func (r rules) readStamps() stamps {
+	all := stamps{}
+	data, _ := store.ReadFile(r.store.Path("cache", "stamps"), 1<<28)
+	data, ok := bytes.CutPrefix(data, r.header())
+	list := make([]stamp, len(data)/binary.Size(stamp{}))
+	if _, err := binary.Decode(data, binary.LittleEndian, list); ok && err == nil {
+		for _, st := range list {
+			all[st.Path] = st
+		}
+	}
+	return all
+}
+
+func (r rules) writeStamps(all stamps) error {
+	data, err := binary.Append(r.header(), binary.LittleEndian, slices.Collect(maps.Values(all)))
+	if err != nil {
+		return err
+	}
+	return r.store.WriteCache(r.store.Path("cache", "stamps"), data)
+}

@@ -1,0 +1,296 @@
+package capture
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/carryover/carryover/hooks/journal"
+	"github.com/carryover/carryover/hooks/observer"
+	"github.com/carryover/carryover/transcript/archive"
+	"github.com/carryover/carryover/transcript/store"
+)
+
+const (
+	// A batch waits for the disk once, and holds its sessions' locks until then.
+	batchSessions = 200
+	batchBytes    = 64 << 20
+)
+
+// Options are the callbacks of a sweep. Either may be nil.
+type Options struct {
+	Progress func(done, total int64) // in bytes
+	Warn     func(error)             // one thing failed, and the sweep goes on
+}
+
+// Summary is what a sweep did.
+type Summary struct {
+	Off      bool  `json:"off"`      // config.yaml turns the archive off
+	Found    int   `json:"found"`    // transcripts looked at
+	Captured int   `json:"captured"` // those that had something new
+	Bytes    int64 `json:"bytes"`
+	Stored   int64 `json:"stored"`
+	Missed   int   `json:"missed"`  // compactions newly found to have had no digest
+	Expired  int   `json:"expired"` // sessions removed for their age, or for room
+	Failed   int   `json:"failed"`  // transcripts that are not fully archived
+	Complete bool  `json:"complete"`
+}
+
+// sweep is one run over some transcripts.
+type sweep struct {
+	Capturer
+	Options
+	rules    rules
+	accepted bool
+	spooled  map[string]bool
+	stamps   stamps
+	writer   archive.Writer
+	batch    map[string]job // by session
+	summary  Summary
+}
+
+// job is a transcript that has to be compared with the archive.
+type job struct {
+	archive.Source
+	stamp    stamp // to keep once it is done
+	size     int64
+	modified time.Time
+}
+
+func (c Capturer) newSweep(options Options) (*sweep, error) {
+	if err := c.Store.Create(); err != nil {
+		return nil, err
+	}
+	if options.Warn == nil {
+		options.Warn = func(error) {}
+	}
+	if options.Progress == nil {
+		options.Progress = func(_, _ int64) {}
+	}
+	rules, err := c.rules()
+	if err != nil {
+		options.Warn(err)
+	}
+	return &sweep{
+		Capturer: c, Options: options, rules: rules, accepted: Accepted(c.Store), stamps: stamps{},
+		writer: archive.Writer{Store: c.Store}, batch: map[string]job{}, summary: Summary{Off: rules.off},
+	}, nil
+}
+
+// Sweep brings the archive up to date with every transcript that may be
+// archived, spooled ones first. It records missed digests, and applies the
+// bounds on age and size. A transcript that is unchanged costs a stat; a
+// changed one is compared whole. When ctx ends, it keeps what it has done. The
+// error is for a store that cannot be used at all.
+func (c Capturer) Sweep(ctx context.Context, options Options) (Summary, error) {
+	s, err := c.newSweep(options)
+	if err != nil {
+		return Summary{}, err
+	}
+	s.try(archive.Tidy(ctx, c.Store))
+	s.removeLeftovers()
+	if !s.rules.off {
+		s.writer.Thorough = true
+		s.spooled = c.spooled(s.Warn)
+		before := s.rules.readStamps()
+		s.run(ctx, s.plan(before))
+		s.expire(ctx)
+		if !maps.Equal(before, s.stamps) {
+			s.try(s.rules.writeStamps(s.stamps))
+		}
+	}
+	if s.summary.Complete = ctx.Err() == nil; s.summary.Complete {
+		s.try(mark(c.Store, sweptMark, c.Now()))
+	}
+	return s.summary, nil
+}
+
+// Update is a sweep of just these transcripts, whose work follows their new
+// bytes alone.
+func (c Capturer) Update(ctx context.Context, paths []string, options Options) (Summary, error) {
+	s, err := c.newSweep(options)
+	if err != nil {
+		return Summary{}, err
+	}
+	var jobs []job
+	for _, path := range paths {
+		src, err := archive.Gather(path)
+		s.try(err)
+		// Boundaries that the archive holds are for the next sweep to examine.
+		if j, ok := s.admit(src, stamp{Path: hash(path), Examined: s.boundaries(src.Session)}); ok {
+			jobs = append(jobs, j)
+		}
+	}
+	s.summary.Found = len(paths)
+	s.run(ctx, jobs)
+	s.summary.Complete = ctx.Err() == nil
+	return s.summary, nil
+}
+
+func (s *sweep) try(err error) {
+	if err != nil {
+		s.Warn(err)
+	}
+}
+
+// plan finds the transcripts that have changed since their stamps were made.
+func (s *sweep) plan(before stamps) (jobs []job) {
+	ids, err := archive.IDs(s.Store)
+	s.try(err)
+	held := map[uint64]bool{0: true}
+	for _, id := range ids {
+		held[hash(id)] = true
+	}
+	waiting := map[string]bool{}
+	s.scan(func(path string) {
+		src, err := archive.Gather(path)
+		s.try(err)
+		s.summary.Found++
+		old := before[hash(path)]
+		now := stamp{Path: hash(path), Files: fingerprint(src, s.Now()), Examined: old.Examined}
+		if now.Files != 0 && now.Files == old.Files && held[old.Session] {
+			s.stamps[old.Path] = old
+		} else if j, ok := s.admit(src, now); ok {
+			jobs, waiting[j.Session] = append(jobs, j), true
+		}
+	}, s.Warn)
+	for session := range s.spooled {
+		if !waiting[session] {
+			s.unspool(session)
+		}
+	}
+	// The oldest are the nearest to Claude Code's clean-up, and where one
+	// session lies in two folders, the later copy has to be captured last.
+	rank := func(j job) int {
+		if s.spooled[j.Session] {
+			return 0
+		}
+		return 1
+	}
+	slices.SortStableFunc(jobs, func(a, b job) int { return cmp.Or(rank(a)-rank(b), a.modified.Compare(b.modified)) })
+	return jobs
+}
+
+// admit applies consent and the rules.
+func (s *sweep) admit(src archive.Source, st stamp) (job, bool) {
+	src = adopt(src)
+	if !s.accepted && !s.spooled[src.Session] && !hooked(s.Store, src.Session) {
+		return job{}, false // with no stamp, as a hook may yet fire in it
+	}
+	if !s.rules.allow(src) {
+		if !archive.Forgotten(s.Store, src.Session) { // the user may lift that by hand
+			s.stamps[st.Path] = st
+		}
+		return job{}, false
+	}
+	j := job{Source: src, stamp: st, modified: modified(src)}
+	j.stamp.Session = hash(src.Session)
+	for _, file := range src.Files {
+		j.size += file.Info.Size()
+	}
+	return j, true
+}
+
+func (s *sweep) run(ctx context.Context, jobs []job) {
+	var done, total, batched int64
+	for _, j := range jobs {
+		total += j.size
+	}
+	for _, j := range jobs {
+		if ctx.Err() != nil {
+			break
+		}
+		if _, again := s.batch[j.Session]; again || len(s.batch) >= batchSessions || batched+j.size > batchBytes {
+			s.commit(ctx)
+			batched = 0
+		}
+		at := done
+		s.writer.Progress = func(n int64) {
+			at = min(at+n, done+j.size) // the file may have grown
+			s.Progress(at, total)
+		}
+		s.add(ctx, j)
+		done, batched = done+j.size, batched+j.size
+		s.Progress(done, total)
+	}
+	s.commit(ctx)
+	s.Progress(total, total)
+}
+
+func (s *sweep) add(ctx context.Context, j job) {
+	err := s.writer.Add(ctx, j.Source, s.Now())
+	if errors.Is(err, store.ErrLocked) {
+		s.commit(ctx) // whoever has that lock may be waiting for one of ours
+		err = s.writer.Add(ctx, j.Source, s.Now())
+	}
+	if errors.Is(err, archive.ErrForgotten) {
+		return
+	}
+	if ctx.Err() == nil {
+		s.try(err)
+	}
+	s.batch[j.Session] = j
+}
+
+func (s *sweep) commit(ctx context.Context) {
+	results, err := s.writer.Commit()
+	s.try(err)
+	for _, result := range results {
+		s.announce(result)
+		if result.Changed {
+			s.summary.Captured++
+			s.summary.Bytes, s.summary.Stored = s.summary.Bytes+result.Bytes, s.summary.Stored+result.Stored
+		}
+		if !result.Complete {
+			continue
+		}
+		j := s.batch[result.Session]
+		delete(s.batch, result.Session)
+		if j.Path != "" { // and so not an adopted subagent
+			s.unspool(j.Session)
+			s.examine(ctx, &j, result.Project)
+		}
+		s.stamps[j.stamp.Path] = j.stamp
+	}
+	s.summary.Failed += len(s.batch)
+	clear(s.batch)
+}
+
+// examine records the compactions that got no digest. That takes reading the
+// whole transcript, so it is done only when there is a new boundary.
+func (s *sweep) examine(ctx context.Context, j *job, project string) {
+	if installed := journal.Installed(s.Store); installed.IsZero() || j.modified.Before(installed) {
+		return
+	}
+	boundaries := s.boundaries(j.Session)
+	if boundaries == j.stamp.Examined || !exists(j.Path) {
+		return
+	}
+	missed, err := journal.RecordMisses(ctx, s.Store, j.Session, j.Path, project, s.Now())
+	for range missed {
+		s.summary.Missed++
+		s.tell(observer.Event{Kind: observer.Compaction, Project: project, Session: j.Session, Missed: true})
+	}
+	if err == nil {
+		j.stamp.Examined = boundaries
+		return
+	}
+	j.stamp.Files = 0
+	if ctx.Err() == nil {
+		s.Warn(err)
+	}
+}
+
+// boundaries counts those in every archived generation of a transcript, so the
+// count grows with each new one even across a rewrite.
+func (s *sweep) boundaries(id string) (n int64) {
+	session, _ := archive.Load(s.Store, id) // one that is not there has none
+	f, _ := session.Transcript()
+	for _, g := range f.Generations {
+		n += int64(len(g.Boundaries))
+	}
+	return n
+}
