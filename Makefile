@@ -4,12 +4,21 @@ LINT := $(CACHE)/golangci-lint-$(LINT_VERSION)/golangci-lint
 # ./... leaves out testdata/, which holds the tests' support code.
 PACKAGES := ./... $(sort $(dir $(wildcard ./testdata/*/*.go)))
 
+# The nearest tag, or else the commit. Outside a clone it is "devel".
+VERSION ?= $(or $(shell test -e .git && git describe --tags --always --dirty 2>/dev/null),devel)
+BUILD := -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+
 export CGO_ENABLED := 0
 
-.PHONY: build test lint cross
+.PHONY: build install test lint e2e cross dist
 
 build:
-	go build -trimpath -o .bin/carryover ./cmd/carryover
+	go build $(BUILD) -o .bin/carryover ./cmd/carryover
+
+install:
+	go install $(BUILD) ./cmd/carryover
+	@binary=$$(go list -f '{{.Target}}' ./cmd/carryover); echo "Installed. Next: $$binary init"
 
 test:
 	go mod download
@@ -17,8 +26,14 @@ test:
 
 lint: $(LINT)
 	go build -trimpath $(PACKAGES)
-	go vet -trimpath $(PACKAGES)
+	go vet -trimpath -tags e2e $(PACKAGES)
 	$(LINT) run $(PACKAGES)
+
+# CLIENT is a version of Claude Code, RUN a pattern of tests, and BINARY a
+# carryover to test in place of a new build.
+e2e:
+	go test -trimpath -tags e2e -count 1 -timeout 20m -v -run '$(RUN)' ./bench/e2e -args -cache '$(CACHE)' \
+		$(if $(CLIENT),-client '$(CLIENT)') $(if $(BINARY),-binary '$(abspath $(BINARY))')
 
 # Compiles everything, tests included, for the systems that are not run here.
 cross:
@@ -26,6 +41,17 @@ cross:
 	GOOS=darwin GOARCH=arm64 go build -trimpath -o /dev/null ./cmd/carryover
 	GOOS=windows GOARCH=amd64 go vet -trimpath ./...
 	GOOS=windows GOARCH=amd64 go build -trimpath -o /dev/null ./cmd/carryover
+
+dist:
+	rm -rf .dist
+	set -e; for platform in $(PLATFORMS); do \
+		os=$${platform%/*} arch=$${platform#*/}; name=carryover_$(VERSION)_$${os}_$$arch; \
+		GOOS=$$os GOARCH=$$arch go build $(BUILD) -o .dist/$$name/ ./cmd/carryover; \
+		cp -R README.md docs .dist/$$name/; \
+		if [ $$os = windows ]; then (cd .dist && zip -qrX $$name.zip $$name); else tar -C .dist -czf .dist/$$name.tar.gz $$name; fi; \
+		rm -r .dist/$$name; \
+	done
+	cd .dist && $(if $(shell command -v sha256sum),sha256sum,shasum -a 256) carryover_* >SHA256SUMS
 
 $(LINT):
 	GOBIN=$(dir $(LINT)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)

@@ -1,0 +1,244 @@
+package main
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/carryover/carryover/cmd/carryover/internal/ui"
+	"github.com/carryover/carryover/hooks/journal"
+	"github.com/carryover/carryover/install"
+)
+
+type initCommand struct {
+	Scope  install.Scope `enum:"user,project,local" default:"user" help:"Whose settings to change: user (every project), project (this folder, shared) or local (this folder, private)."`
+	Yes    bool          `short:"y" help:"Make the change without asking."`
+	Print  bool          `xor:"mode" help:"Print the hooks as JSON, for pasting, and change nothing."`
+	Remove bool          `xor:"mode" help:"Take the hooks and the skill away. The archive and notes stay."`
+	Cues   *bool         `negatable:"" help:"Also register the hook that delivers folder cues from MEMHOOKS.md."`
+	Skill  bool          `negatable:"" default:"true" help:"Offer the skill that teaches the agent to search earlier sessions."`
+}
+
+// initRun is one run of init.
+type initRun struct {
+	*app
+	install.Setup
+	flags   initCommand
+	workDir string
+	answers *bufio.Reader
+}
+
+func (c initCommand) Run(a *app) (err error) {
+	r := initRun{app: a, flags: c, answers: bufio.NewReader(a.stdin)}
+	if r.Binary, err = a.stableBinary(); err != nil && !c.Remove {
+		return err
+	}
+	if c.Print {
+		_, err := a.stdout.Write(install.Block(r.Binary, c.Cues != nil && *c.Cues))
+		return err
+	}
+	if r.Store, err = a.store(); err != nil {
+		return err
+	}
+	if r.workDir, err = os.Getwd(); err != nil {
+		return err
+	}
+	if r.Settings = c.Scope.Settings(a.claudeDir, r.workDir); !filepath.IsAbs(r.Settings) {
+		return hinted{fmt.Errorf("the folder of Claude Code, %q, is not an absolute path", a.claudeDir), "set HOME, or CLAUDE_CONFIG_DIR to an absolute path"}
+	}
+	if c.Remove {
+		return r.remove()
+	}
+	return r.add()
+}
+
+// stableBinary returns the path by which settings and services run this binary.
+func (a *app) stableBinary() (string, error) {
+	executable, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	return install.StablePath(executable, os.Args[0], a.getenv("PATH"))
+}
+
+func (r initRun) add() error {
+	change, err := r.Register(r.flags.Cues)
+	if err != nil {
+		return untouched(err)
+	}
+	if plugin := r.found().Plugin; plugin != "" {
+		r.note("The plugin " + plugin + " registers the same hooks. One of the two is enough.")
+	}
+	if change.Empty() {
+		r.done("The hooks in " + r.tilde(r.Settings) + " are up to date.")
+	} else if err := r.confirmAndApply(change, "Registered the hooks in"); err != nil {
+		return err
+	}
+	if r.flags.Scope == install.Project && !change.Empty() {
+		r.note("The path of the binary is this machine's. If the file is shared, `--scope local` or the plugin suits better.")
+	}
+	if err := r.Store.Create(); err != nil {
+		return err
+	}
+	if err := journal.MarkInstalled(r.Store, r.now()); err != nil {
+		return err
+	}
+	if err := r.offerSkill(); err != nil {
+		return err
+	}
+	r.out.Line()
+	r.out.Wrapped("", "Start a new Claude Code session to use it. "+r.out.Accent("carryover doctor")+" says whether it works.")
+	return nil
+}
+
+func (r initRun) offerSkill() error {
+	if !r.flags.Skill {
+		return nil
+	}
+	change, err := r.AddSkill()
+	if err != nil || change.Empty() {
+		return err
+	}
+	r.out.Line()
+	r.out.Wrapped("", "The recall skill teaches the agent to search your earlier sessions.")
+	if !r.flags.Yes && !r.ask("Write it to "+r.tilde(change.Path)+"?") {
+		r.note("The skill was left out. `carryover init --yes` adds it.")
+		return nil
+	}
+	return r.apply(change, "Wrote")
+}
+
+func (r initRun) remove() error {
+	change, err := r.Unregister()
+	if err != nil {
+		return untouched(err)
+	}
+	skill, err := r.RemoveSkill()
+	if err != nil {
+		return untouched(err)
+	}
+	// The project's two settings files share one folder of skills.
+	for _, scope := range r.found().Scopes {
+		if other := scope.Settings(r.claudeDir, r.workDir); other != r.Settings && filepath.Dir(other) == filepath.Dir(r.Settings) {
+			skill = install.Change{}
+		}
+	}
+	switch {
+	case !change.Empty():
+		r.showDiff(change)
+	case skill.Empty():
+		r.out.Wrapped("", "There is nothing of carryover's in "+r.tilde(r.Settings)+".")
+		r.noteOthers()
+		return nil
+	}
+	if !skill.Empty() {
+		r.out.Wrapped("", "The skill "+r.tilde(skill.Path)+" will be deleted.")
+	}
+	if err := r.confirm(); err != nil {
+		return err
+	}
+	// The skill goes first, so that a folder made for the settings can follow them.
+	if err := errors.Join(r.apply(skill, "Deleted"), r.apply(change, "Removed the hooks from")); err != nil {
+		return err
+	}
+	r.out.Wrapped("  ", "The archive and notes stay in "+r.tilde(r.Store.Dir)+".")
+	if r.noteOthers() {
+		return nil
+	}
+	return journal.MarkRemoved(r.Store)
+}
+
+// noteOthers names what else of carryover's is installed, and reports whether
+// any of it registers hooks.
+func (r initRun) noteOthers() bool {
+	found := r.found()
+	for _, scope := range found.Scopes {
+		r.note(fmt.Sprintf("Hooks remain in the %s settings: `carryover init --remove --scope %[1]s`", scope))
+	}
+	if found.Plugin != "" {
+		r.note("The plugin remains: `claude plugin uninstall " + found.Plugin + "`")
+	}
+	if r.service().Installed() {
+		r.note("The watcher's service remains: `carryover service remove`")
+	}
+	return found.Any()
+}
+
+func (r initRun) found() install.Found { return install.Find(r.claudeDir, r.workDir, r.Binary) }
+
+func (r initRun) confirmAndApply(change install.Change, did string) error {
+	r.showDiff(change)
+	if err := r.confirm(); err != nil {
+		return err
+	}
+	return r.apply(change, did)
+}
+
+func (r initRun) apply(change install.Change, did string) error {
+	backup, err := r.Apply(change, r.now())
+	if err != nil || change.Empty() {
+		return err
+	}
+	r.done(did + " " + r.tilde(change.Path) + ".")
+	if backup != "" && change.Path == r.Settings {
+		r.out.Line("  Backup: ", r.tilde(backup))
+	}
+	return nil
+}
+
+func (r initRun) showDiff(change install.Change) {
+	for i, line := range strings.Split(change.Diff(), "\n") {
+		switch {
+		case line == "":
+		case i < 2:
+			line = r.out.Bold(line)
+		case line[0] == '+':
+			line = r.out.Good(line)
+		case line[0] == '-':
+			line = r.out.Bad(line)
+		case line[0] != ' ':
+			line = r.out.Faint(line)
+		}
+		r.out.Line(line)
+	}
+}
+
+func (r initRun) confirm() error {
+	switch {
+	case r.flags.Yes:
+		return nil
+	case !ui.IsTerminal(r.stdin):
+		return hinted{untouched(errors.New("there is no terminal to ask on")), "add --yes to make the change shown"}
+	case !r.ask("Make this change?"):
+		r.out.Line("Nothing was changed.")
+		return exitCode(exitFailure)
+	}
+	return nil
+}
+
+// ask puts a question to the person. With nobody there, the answer is no.
+func (r initRun) ask(question string) bool {
+	if !ui.IsTerminal(r.stdin) {
+		return false
+	}
+	fmt.Fprint(r.stderr, question, " [y/N] ")
+	answer, _ := r.answers.ReadString('\n')
+	answer = strings.ToLower(strings.TrimSpace(answer))
+	return answer == "y" || answer == "yes"
+}
+
+func (r initRun) done(text string) { r.out.Wrapped(r.out.Good("✓ "), text) }
+func (r initRun) note(text string) { r.out.Wrapped(r.out.Warn("! "), text) }
+
+func untouched(err error) error { return fmt.Errorf("%w; nothing was changed", err) }
+
+// tilde shortens a path in the home folder, for people to read.
+func (a *app) tilde(path string) string {
+	if rest, ok := strings.CutPrefix(path, a.home+string(filepath.Separator)); ok && a.home != "" {
+		return filepath.Join("~", rest)
+	}
+	return path
+}

@@ -1,0 +1,125 @@
+// Package install registers carryover's hooks with Claude Code, and takes them
+// away again.
+//
+// Work comes in two steps, so that a person can be asked in between. A Setup
+// plans a Change to a file, which touches nothing; Apply then backs the file up
+// and replaces it atomically. Before the first change to a file the store keeps
+// a receipt of how it was, from which removal restores it byte for byte.
+package install
+
+import (
+	"bytes"
+	"path/filepath"
+	"slices"
+
+	"github.com/carryover/carryover/hooks"
+	"github.com/carryover/carryover/install/internal/settings"
+	"github.com/carryover/carryover/transcript/store"
+)
+
+// Setup is one settings file, and the binary that its hooks are to run.
+type Setup struct {
+	Settings string // the file's absolute path
+	Binary   string
+	Store    store.Store
+}
+
+// Block returns the hooks as a settings file of their own, for pasting.
+func Block(binary string, cues bool) []byte {
+	f, _ := settings.Parse("", nil) // no content is good content
+	f.Sync(binary, events(cues), nil)
+	return f.Bytes()
+}
+
+func events(cues bool) []hooks.Event {
+	return slices.DeleteFunc(hooks.Events(), func(e hooks.Event) bool { return e.Cues && !cues })
+}
+
+// Register plans to add the hooks, or to bring them up to date. A nil cues
+// keeps the hook for cues if it is there.
+func (s Setup) Register(cues *bool) (Change, error) {
+	c, f, err := s.load()
+	if err != nil {
+		return c, err
+	}
+	found := f.Hooks(s.Binary)
+	withCues := slices.ContainsFunc(hooks.Events(), func(e hooks.Event) bool {
+		return e.Cues && slices.ContainsFunc(found, func(h settings.Hook) bool { return h.Event == e.Name })
+	})
+	if cues != nil {
+		withCues = *cues
+	}
+	original, _ := s.original()
+	f.Sync(s.Binary, events(withCues), original)
+	c.after, c.first = content{Exists: true, Data: f.Bytes()}, len(found) == 0
+	return c, nil
+}
+
+// Unregister plans to take every hook of carryover's out of the file.
+func (s Setup) Unregister() (Change, error) {
+	c, f, err := s.load()
+	if err != nil || f.Blank() {
+		return c, err
+	}
+	original, was := s.original()
+	f.Sync(s.Binary, nil, original)
+	if bytes.Equal(f.Bytes(), c.before.Data) {
+		return c, nil
+	}
+	c.after, c.last = content{Exists: true, Data: f.Bytes()}, true
+	if f.Empty() && original != nil && original.Blank() {
+		c.after = was
+	}
+	return c, nil
+}
+
+// load returns the file, and a Change that leaves it as it is.
+func (s Setup) load() (Change, *settings.File, error) {
+	c, err := unchanged(s.Settings)
+	if err != nil {
+		return c, nil, err
+	}
+	f, err := settings.Parse(c.Path, c.before.Data)
+	return c, f, err
+}
+
+// original returns the file as it was before its first hook, or nil.
+func (s Setup) original() (*settings.File, content) {
+	r, ok := readReceipt(s.Store, s.Settings)
+	if !ok {
+		return nil, content{}
+	}
+	f, _ := settings.Parse(r.Path, r.Original.Data) // nil if the receipt is damaged
+	return f, r.Original
+}
+
+// Scope says whom a settings file is for.
+type Scope string
+
+// The scopes, from the weakest to the strongest.
+const (
+	User    Scope = "user"    // every project
+	Project Scope = "project" // one project, shared through its repository
+	Local   Scope = "local"   // one project, on this machine
+)
+
+// Settings returns the path of the scope's file, given Claude Code's own
+// folder and the folder that it is started in.
+func (s Scope) Settings(claudeDir, workDir string) string {
+	switch s {
+	case Project:
+		return filepath.Join(workDir, ".claude", "settings.json")
+	case Local:
+		return filepath.Join(workDir, ".claude", "settings.local.json")
+	}
+	return filepath.Join(claudeDir, "settings.json")
+}
+
+// problem is an error with a way out.
+type problem struct {
+	error
+	hint string
+}
+
+func (p problem) Hint() string  { return p.hint }
+func (p problem) Unwrap() error { return p.error }

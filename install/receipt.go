@@ -1,0 +1,84 @@
+package install
+
+import (
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/carryover/carryover/install/internal/settings"
+	"github.com/carryover/carryover/transcript/store"
+)
+
+const receiptVersion = 1
+
+// receipt is how a file was before carryover first changed it.
+type receipt struct {
+	Version  int      `json:"v"`
+	Path     string   `json:"path"`
+	Original content  `json:"original"`
+	Made     []string `json:"made,omitempty"` // folders that were missing, innermost first
+}
+
+func backupDir(s store.Store, path string) string { return s.Path("backups", store.Name(path)) }
+
+func receiptPath(s store.Store, path string) string {
+	return filepath.Join(backupDir(s, path), "receipt.json")
+}
+
+// record writes what a change will need for its undoing.
+func (s Setup) record(c Change, now time.Time) (backup string, err error) {
+	if err := s.Store.Create(); err != nil {
+		return "", err
+	}
+	if c.before.Exists {
+		backup = filepath.Join(backupDir(s.Store, c.Path), now.UTC().Format("20060102-150405.000-")+filepath.Base(c.Path))
+		if err := s.Store.WriteFile(backup, c.before.Data); err != nil {
+			return "", err
+		}
+	}
+	if !c.first {
+		return backup, nil
+	}
+	r := receipt{Version: receiptVersion, Path: c.Path, Original: c.before}
+	for dir := filepath.Dir(c.Path); missing(dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		r.Made = append(r.Made, dir)
+	}
+	data, err := json.Marshal(r)
+	if err != nil {
+		return "", err
+	}
+	return backup, s.Store.WriteFile(receiptPath(s.Store, c.Path), data)
+}
+
+func missing(path string) bool {
+	_, err := os.Lstat(path)
+	return errors.Is(err, fs.ErrNotExist)
+}
+
+// readReceipt reports false where there is none to trust. Removal works
+// without one, and may then leave or lose an empty list.
+func readReceipt(s store.Store, path string) (receipt, bool) {
+	var r receipt
+	data, err := store.ReadFile(receiptPath(s, path), 2*settings.MaxSize)
+	if err != nil || json.Unmarshal(data, &r) != nil || r.Version != receiptVersion {
+		return receipt{}, false
+	}
+	return r, true
+}
+
+// dropReceipt removes a receipt, and the folders that were made for its file.
+func dropReceipt(s store.Store, path string) error {
+	r, ok := readReceipt(s, path)
+	if !ok {
+		return nil
+	}
+	for _, dir := range r.Made {
+		if info, err := os.Lstat(dir); err == nil && info.IsDir() {
+			_ = os.Remove(dir) // it stays if something else is in it by now
+		}
+	}
+	return os.Remove(receiptPath(s, path))
+}
