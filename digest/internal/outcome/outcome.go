@@ -95,7 +95,7 @@ func Judge(output string) Verdict {
 	case packages > 1 && goPackagePassed(pass):
 		pass = strconv.Itoa(packages) + " packages ok"
 	}
-	return Verdict{Passed, clip(strings.Join(strings.Fields(strings.Trim(pass, "= ")), " "), maxLine)}
+	return Verdict{Passed, clip(strings.Join(strings.Fields(strings.Trim(pass, "= ")), " "))}
 }
 
 // numbered reports whether a line is source text behind its number, as from grep -n or cat -n.
@@ -120,7 +120,7 @@ func nextLine(s string) (line, rest string) {
 	for end > 0 && s[end-1] <= ' ' {
 		end--
 	}
-	return clip(unlabelled(s[:end]), maxLine), rest
+	return clip(unlabelled(s[:end])), rest
 }
 
 // unlabelled drops the label that a task runner puts before each line of a
@@ -143,9 +143,10 @@ func unlabelled(line string) string {
 	return line[space+1:]
 }
 
-// clip cuts s to n bytes. It cuts at a space if there is one, since part of a
+// clip cuts s to maxLine. It cuts at a space if there is one, since part of a
 // secret can no longer be recognised and masked.
-func clip(s string, n int) string {
+func clip(s string) string {
+	n := maxLine
 	if len(s) <= n {
 		return s
 	}

@@ -46,7 +46,7 @@ func Telling(output string) string {
 		}
 		if most < stated && (raw == "{" || raw == "[" || strings.HasPrefix(raw, `{"`) || strings.HasPrefix(raw, `[{`)) && len(output)-len(from) < 512 {
 			if message := jsonMessage(from); message != "" {
-				return clip(message, maxLine)
+				return clip(message)
 			}
 		}
 		// A traceback ends in its exception, whatever that is called, and the last of a chain counts.
@@ -70,14 +70,14 @@ func Telling(output string) string {
 			more = goLogBefore(output[:len(output)-len(after)])
 		}
 	case pointer(after) != "":
-		return clip(best+" "+pointer(after), maxLine)
+		return clip(best + " " + pointer(after))
 	case strings.HasSuffix(best, ":") && !strings.HasPrefix(best, "Diff in "):
 		more, _ = nextLine(strings.TrimSpace(after))
 	}
 	if more == "" || more == best {
 		return best
 	}
-	return clip(strings.TrimSuffix(best, ":")+": "+more, maxLine)
+	return clip(strings.TrimSuffix(best, ":") + ": " + more)
 }
 
 // pointer gives the "--> file:line" with which rustc and Ruff follow a finding, if rest starts with one.
