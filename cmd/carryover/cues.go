@@ -43,8 +43,9 @@ func cueEnv() cues.Env {
 // it is not for hooks.
 func (a *app) cueWalkEnv() cues.Env {
 	env := cueEnv()
-	out, err := exec.Command("git", "config", "--global", "--includes", "--path", "core.excludesFile").Output()
-	if err == nil {
+	git := exec.Command("git", "config", "--global", "--includes", "--path", "core.excludesFile")
+	git.Dir = a.home // a broken checkout would make git fail
+	if out, err := git.Output(); err == nil {
 		env.GlobalIgnore = strings.TrimSpace(string(out))
 	} else if config := a.folder("XDG_CONFIG_HOME", ".config"); config != "" {
 		env.GlobalIgnore = filepath.Join(config, "git", "ignore")

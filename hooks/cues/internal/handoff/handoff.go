@@ -50,7 +50,10 @@ func Context(ctx context.Context, payload []byte, rootVariable *string, limits L
 		return "", err
 	}
 	plans, problems := req.plans(ctx, &plan.Resolver{RootVariable: rootVariable, Roles: req.Roles})
-	if len(plans) == 0 || ctx.Err() != nil {
+	if err := ctx.Err(); err != nil {
+		return "", fmt.Errorf("resolving took too long: %w", err)
+	}
+	if len(plans) == 0 {
 		return "", errors.Join(problems...)
 	}
 	body, err := describe(plans)

@@ -50,9 +50,6 @@ func Event(payload []byte, rootVariable, autoPathsVariable *string) (written int
 		return 0, err
 	}
 	folders := byFolder(target, mentioned(event.Get("tool_input"), keys, false, 1))
-	if len(folders) == 0 {
-		return 0, nil
-	}
 	limit, err := autoPaths(autoPathsVariable)
 	if err != nil {
 		return 0, err

@@ -156,15 +156,21 @@ func isContent(line string) bool {
 // comments returns the comments on the lines that spell v.
 func (p *patcher) comments(v Value, start, end int) []string {
 	var comments []string
-	// The library loses some comments, so its word is taken only where a #
-	// could be part of a string.
-	doubt := strings.Contains(v.Identity(), "#")
+	// The library reports most comments but not all, so a # also starts one if
+	// none of v's strings goes on in the same way.
+	texts := v.Identity()
+	inString := func(rest string) bool {
+		if end := strings.IndexAny(rest, "\"'\\\t"); end >= 0 {
+			rest = rest[:end]
+		}
+		return strings.Contains(texts, rest)
+	}
 	for _, line := range p.lines[start:end] {
 		for i := range len(line) {
 			if line[i] != '#' || i > 0 && line[i-1] != ' ' && line[i-1] != '\t' {
 				continue
 			}
-			if comment := strings.TrimSpace(line[i:]); !doubt || p.known[comment] {
+			if comment := strings.TrimSpace(line[i:]); p.known[comment] || !inString(comment) {
 				comments = append(comments, comment)
 				break
 			}

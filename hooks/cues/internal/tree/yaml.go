@@ -38,6 +38,13 @@ type Document struct {
 func ParseYAML(text string) (*Document, error) {
 	root, err := decode(text)
 	if err != nil {
+		if hidden := hideQuestionMarks(text); hidden != text {
+			if root, err = decode(hidden); err == nil {
+				restoreQuestionMarks(root)
+			}
+		}
+	}
+	if err != nil {
 		return nil, err
 	}
 	doc := &Document{text: text, comments: map[string]bool{}}
