@@ -16,7 +16,7 @@ type cuesHandoffCmd struct{}
 
 // Run is another runtime's hook, so whatever goes wrong it prints a JSON
 // object and succeeds.
-func (cuesHandoffCmd) Run(a *app) error {
+func (cuesHandoffCmd) Run(a *app) error { //nolint:unparam // kong needs the result
 	text, err := a.cueHandoff()
 	if err != nil {
 		fmt.Fprintln(a.stderr, "carryover: cues left out:", cueLine(err.Error()))

@@ -98,6 +98,9 @@ func TestChoosingActiveFolders(t *testing.T) {
 			t.Errorf("%s: got %q, %v; want %q", c.folders, folderNames(plans), err, c.want)
 		}
 	}
+	if plans, err := activePlans(t.Context(), Env{Root: &root}, root, []string{"module"}, nil); folderNames(plans) != "module" {
+		t.Errorf("under MEMHOOKS_ROOT: %v, %v", plans, err)
+	}
 	ended, cancel := context.WithCancel(t.Context())
 	cancel()
 	if plans, err := activePlans(ended, Env{}, root, []string{"1"}, nil); plans != nil || !errors.Is(err, context.Canceled) {

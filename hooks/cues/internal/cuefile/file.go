@@ -75,7 +75,7 @@ func Parse(path, text string) (*File, []Diagnostic) {
 		err = checkTypes(f.doc.Root)
 	}
 	if syntax, ok := errors.AsType[*tree.SyntaxError](err); ok {
-		return nil, []Diagnostic{Finding(Unreadable, path, syntax.Problem).at(syntax.At)}
+		return nil, []Diagnostic{Finding(Unreadable, path, syntax.Problem+invisibleCause(front)).at(syntax.At)}
 	}
 	c := checker{path: path}
 	c.file(f)
@@ -85,6 +85,21 @@ func Parse(path, text string) (*File, []Diagnostic) {
 	return f, c.found
 }
 
+// invisibleCause points to white space that looks right and is not. YAML tends
+// to fail some lines after it, with a message about something else.
+func invisibleCause(front string) string {
+	const noBreak = "\u00A0"
+	for i, line := range strings.Split(front, "\n") {
+		switch line = strings.TrimLeft(line, " "); {
+		case strings.HasPrefix(line, "\t") && !isBlank(line):
+			return fmt.Sprintf("; line %d is indented with a tab, where YAML needs spaces", i+2)
+		case strings.HasPrefix(strings.TrimPrefix(line, "-"), noBreak), strings.Contains(line, ":"+noBreak):
+			return fmt.Sprintf("; line %d has a no-break space, where YAML needs a plain one", i+2)
+		}
+	}
+	return ""
+}
+
 // split returns the frontmatter, and keeps the text around it.
 func (f *File) split(text string) (string, error) {
 	fail := func(at tree.Position, problem string) (string, error) {
@@ -92,6 +107,8 @@ func (f *File) split(text string) (string, error) {
 	}
 	start := tree.Position{Line: 1, Column: 1}
 	switch {
+	case isBlank(strings.TrimPrefix(text, bom)):
+		return fail(start, "the file is empty; it needs `schema: "+schema+"` between two lines of ---")
 	case len(text) > maxBytes:
 		return fail(tree.Position{}, fmt.Sprintf("the file is larger than the limit of %d KiB", maxBytes>>10))
 	case strings.HasPrefix(text, "\xff\xfe"), strings.HasPrefix(text, "\xfe\xff"):
@@ -104,7 +121,7 @@ func (f *File) split(text string) (string, error) {
 	case strings.HasPrefix(line, fence+"\r"):
 		return fail(start, "lines end in CR alone; save the file with LF or CRLF")
 	case line != fence:
-		return fail(start, "the first line must be ---, which opens the frontmatter")
+		return fail(start, "the first line must be ---, which opens the frontmatter, but is "+quote(line))
 	}
 	length, lines := 0, 1
 	for line := range strings.Lines(rest) {

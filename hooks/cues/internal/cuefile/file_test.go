@@ -83,7 +83,7 @@ func TestFindings(t *testing.T) {
 	}
 }
 
-func TestLimitsAreNamed(t *testing.T) {
+func TestRefusalsNameTheirCause(t *testing.T) {
 	nested := func(depth int) string { return front("x: " + strings.Repeat("[", depth) + strings.Repeat("]", depth)) }
 	bomb := []string{"a0: &a0 [x, x]"}
 	for i := 1; i < 60; i++ {
@@ -101,7 +101,10 @@ func TestLimitsAreNamed(t *testing.T) {
 		{front("x: &x "+strings.Repeat("x", 100_000), "y: ["+strings.Repeat("*x,", 11)+"]"), "aliases expand past the limit"},
 		{"\xff\xfe-\x00", "UTF-16"},
 		{strings.ReplaceAll(front(), "\n", "\r"), "CR alone"},
-		{front("tags:", "\t- a"), "not tabs"},
+		{front("tags:", "\t- a"), "line 4 is indented with a tab"},
+		{front("scope:\u00A0cart", "tags: []"), "line 3 has a no-break space"},
+		{"\n", "is empty"},
+		{"```yaml\n" + front(), "but is \"```yaml\""},
 	} {
 		_, found := Parse(Name, c.text)
 		if err := FirstError(found); (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {

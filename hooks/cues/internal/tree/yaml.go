@@ -78,11 +78,8 @@ func decode(text string) (root *yaml.Node, err error) {
 		_, problem, _ = strings.Cut(problem, ": ")
 	}
 	at := failurePosition(dec, text)
-	switch lines := strings.Split(text, "\n"); {
-	case strings.HasPrefix(problem, "exceeded max depth"):
+	if strings.HasPrefix(problem, "exceeded max depth") {
 		return nil, tooDeep(at)
-	case at.Line > 0 && at.Line <= len(lines) && strings.HasPrefix(strings.TrimLeft(lines[at.Line-1], " "), "\t"):
-		problem += "; indent with spaces, not tabs"
 	}
 	return nil, &SyntaxError{at, "bad YAML: " + problem}
 }
