@@ -67,10 +67,8 @@ type sarifLocation struct {
 // newSARIF names files from base. The tool is called memhooks, so that code
 // scanning matches these findings with the ones that it has on record.
 func newSARIF(base string, found []cues.Diagnostic) sarifLog {
-	driver := sarifDriver{Name: "memhooks", Version: "unknown", InformationURI: cuesManual, Rules: []sarifRule{}}
-	if info, ok := debug.ReadBuildInfo(); ok {
-		driver.Version = cmp.Or(info.Main.Version, driver.Version)
-	}
+	info, _ := debug.ReadBuildInfo()
+	driver := sarifDriver{Name: "memhooks", Version: versionOf(version, info), InformationURI: cuesManual, Rules: []sarifRule{}}
 	run := sarifRun{Results: []sarifResult{}}
 	for _, d := range found {
 		id, rule := string(d.Code), d.Code.Rule()

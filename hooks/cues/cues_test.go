@@ -106,6 +106,9 @@ func TestChoosingActiveFolders(t *testing.T) {
 	if plans, err := activePlans(ended, Env{}, root, []string{"1"}, nil); plans != nil || !errors.Is(err, context.Canceled) {
 		t.Errorf("after the deadline: %v, %v", plans, err)
 	}
+	if _, err := Explain(ended, Env{}, root, nil); !errors.Is(err, context.Canceled) {
+		t.Errorf("a file was read after the deadline: %v", err)
+	}
 }
 
 func TestPresent(t *testing.T) {

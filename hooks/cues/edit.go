@@ -8,7 +8,7 @@ import (
 )
 
 // ErrArgument is wrapped by the error for malformed input to Add or Event.
-var ErrArgument = maintain.ErrArgument
+const ErrArgument = maintain.ErrArgument
 
 // Note is a cue to add, as it is given on a command line.
 type Note = maintain.Note

@@ -13,7 +13,12 @@ import (
 
 // ErrArgument is wrapped by the error for input that makes no sense whatever
 // is on disk.
-var ErrArgument = errors.New("malformed argument")
+const ErrArgument = constantError("malformed argument")
+
+// constantError needs no initialising when a hook starts.
+type constantError string
+
+func (e constantError) Error() string { return string(e) }
 
 // Note is a cue to add, as it is given on a command line.
 type Note struct {

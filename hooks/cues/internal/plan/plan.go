@@ -4,6 +4,7 @@ package plan
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -55,35 +56,47 @@ func (r *Resolver) Resolve(ctx context.Context, path string) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	return r.resolve(ctx, target)
-}
-
-func (r *Resolver) resolve(ctx context.Context, target Target) (*Plan, error) {
 	var files []*cuefile.File
-	for _, path := range target.Chain() {
-		if err := ctx.Err(); err != nil {
-			return nil, err
+	for _, file := range target.Chain() {
+		l := r.load(ctx, file)
+		if l.err != nil {
+			return nil, l.err
 		}
-		f, err := r.load(path)
-		if err != nil {
-			return nil, err
-		}
-		files = append(files, f)
+		files = append(files, l.file)
 	}
 	return Fold(target, files, r.Roles), nil
 }
 
-func (r *Resolver) load(path string) (*cuefile.File, error) {
-	l, ok := r.loaded[path]
-	if !ok {
+// load stops waiting when ctx ends, since parsing cannot be interrupted and
+// the largest file takes longer than a hook may.
+func (r *Resolver) load(ctx context.Context, path string) loaded {
+	if err := ctx.Err(); err != nil {
+		return loaded{err: err}
+	}
+	if l, ok := r.loaded[path]; ok {
+		return l
+	}
+	done := make(chan loaded, 1)
+	go func() {
+		defer func() {
+			// No caller could recover from a panic on this goroutine.
+			if p := recover(); p != nil {
+				done <- loaded{err: cuefile.Finding(cuefile.Unreadable, path, fmt.Sprint("internal error: ", p))}
+			}
+		}()
 		f, found := cuefile.Load(path)
-		l = loaded{f, cuefile.FirstError(found)}
+		done <- loaded{f, cuefile.FirstError(found)}
+	}()
+	select {
+	case <-ctx.Done():
+		return loaded{err: ctx.Err()}
+	case l := <-done:
 		if r.loaded == nil {
 			r.loaded = map[string]loaded{}
 		}
 		r.loaded[path] = l
+		return l
 	}
-	return l.file, l.err
 }
 
 // Fold makes the plan of a chain of files, the root's first.
