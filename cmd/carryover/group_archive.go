@@ -1,3 +1,48 @@
 package main
 
-type archiveCommands struct{}
+import (
+	"errors"
+	"os"
+
+	"github.com/carryover/carryover/digest/redact"
+	"github.com/carryover/carryover/hooks/capture"
+	"github.com/carryover/carryover/transcript/archive"
+)
+
+type archiveCommands struct {
+	Watch    watchCmd    `cmd:"" group:"Archive" help:"Archive transcripts as they change, whether or not hooks fire."`
+	Sessions sessionsCmd `cmd:"" group:"Archive" help:"List the archived sessions."`
+	Verify   verifyCmd   `cmd:"" group:"Archive" help:"Check every byte of the archive."`
+	Restore  restoreCmd  `cmd:"" group:"Archive" help:"Put an archived session back, so that it can be resumed."`
+	Forget   forgetCmd   `cmd:"" group:"Archive" help:"Erase a session from the store, for good."`
+	Sweep    sweepCmd    `cmd:"" hidden:"" help:"What the hooks start in the background."`
+}
+
+func (a *app) capturer() (capture.Capturer, error) {
+	s, err := a.store()
+	executable, _ := os.Executable() // without it, hooks start no sweep
+	return capture.Capturer{Store: s, ClaudeDir: a.claudeDir, Executable: executable, Env: os.Environ(), Now: a.now}, err
+}
+
+// archived returns the session that a SESSION argument names.
+func (a *app) archived(prefix string) (archive.Session, error) {
+	s, err := a.store()
+	if err != nil {
+		return archive.Session{}, err
+	}
+	session, err := archive.Find(s, prefix)
+	return session, sessionHint(err)
+}
+
+func sessionHint(err error) error {
+	switch {
+	case errors.Is(err, archive.ErrAmbiguous):
+		return hinted{err, "give more of the id"}
+	case errors.Is(err, archive.ErrNotFound) && !errors.Is(err, archive.ErrForgotten):
+		return hinted{err, "`carryover sessions` lists the archive, and `carryover watch --once` brings it up to date"}
+	}
+	return err
+}
+
+// shown makes a name that came from a transcript or a manifest fit to print.
+func shown(s string) string { return redact.Mask(redact.Plain(s)) }

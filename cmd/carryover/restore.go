@@ -1,0 +1,119 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/carryover/carryover/cmd/carryover/internal/ui"
+	"github.com/carryover/carryover/transcript/archive"
+	"github.com/carryover/carryover/transcript/store"
+)
+
+type restoreCmd struct {
+	Session    string `arg:"" help:"The session's id, or the start of it."`
+	To         string `placeholder:"FILE" help:"Write here, and not into Claude Code's folder; - is stdout."`
+	Generation string `placeholder:"ID" help:"An older generation, by its id or its number in 'carryover sessions SESSION'."`
+	File       string `placeholder:"NAME" help:"Only this file of the session, such as subagents/agent-1.jsonl."`
+	JSON       bool   `help:"Report as JSON."`
+}
+
+type restoreReport struct {
+	Schema     int      `json:"schema"`
+	Session    string   `json:"session"`
+	Generation string   `json:"generation"`
+	Size       int64    `json:"size"`
+	Path       string   `json:"path"`
+	Beside     []string `json:"beside"`
+}
+
+func (cmd *restoreCmd) Run(a *app) error {
+	if cmd.To == "-" && cmd.JSON {
+		return usageError{errors.New("--to - and --json would share stdout")}
+	}
+	session, err := a.archived(cmd.Session)
+	if err != nil {
+		return err
+	}
+	g, err := cmd.choose(session)
+	if err != nil {
+		return hinted{err, "`carryover sessions " + session.ID + "` lists its files and generations"}
+	}
+	if cmd.To == "-" {
+		r := g.Open()
+		defer r.Close()
+		_, err := io.Copy(a.stdout, r.From(0))
+		return err
+	}
+	path := cmd.To
+	if path == "" {
+		if session.Folder() == "" || a.claudeDir == "" {
+			return hinted{fmt.Errorf("the folder in which session %s belongs is unknown", session.ID), "name a file with --to"}
+		}
+		path = filepath.Join(a.claudeDir, "projects", session.Folder(), filepath.FromSlash(g.File))
+	}
+	if err := g.Restore(store.Disk{}, path); errors.Is(err, fs.ErrExist) {
+		return hinted{fmt.Errorf("%s exists already; nothing was changed", shown(path)), "restore never overwrites: name a new file with --to"}
+	} else if err != nil {
+		return err
+	}
+	report := restoreReport{schema, session.ID, g.ID, g.Size, path, []string{}}
+	isTranscript := g.File == session.ID+".jsonl"
+	if isTranscript && cmd.File == "" && strings.HasSuffix(path, ".jsonl") {
+		var beside []string
+		beside, err = session.RestoreBeside(store.Disk{}, path)
+		report.Beside = append(report.Beside, beside...)
+	}
+	if cmd.JSON {
+		return errors.Join(printJSON(a.stdout, report), err)
+	}
+	text := fmt.Sprintf("Restored %s (%s)", shown(path), ui.Size(g.Size))
+	if len(report.Beside) > 0 {
+		text += " and " + ui.Count(len(report.Beside), "file") + " beside it"
+	}
+	a.out.Wrapped(a.out.Good("✓")+" ", text)
+	if isTranscript && cmd.To == "" {
+		a.out.Line("  ", a.out.Accent(resumeCommand(session)))
+	}
+	return err
+}
+
+func (cmd *restoreCmd) choose(s archive.Session) (archive.Generation, error) {
+	number, err := strconv.Atoi(cmd.Generation)
+	isNumber := err == nil && len(cmd.Generation) < 4
+	if cmd.Generation != "" && !isNumber {
+		return s.Generation(cmd.Generation)
+	}
+	name := s.ID + ".jsonl"
+	if cmd.File != "" {
+		name = filepath.ToSlash(cmd.File)
+	}
+	f, ok := s.File(name)
+	if !ok {
+		f, ok = s.File(s.ID + "/" + name)
+	}
+	switch {
+	case !ok:
+		return archive.Generation{}, fmt.Errorf("the archive has no file %q of session %s", name, s.ID)
+	case !isNumber:
+		return f.Newest(), nil
+	case number < 1 || number > len(f.Generations):
+		return archive.Generation{}, fmt.Errorf("%s has %s, and none numbered %d", name, ui.Count(len(f.Generations), "generation"), number)
+	}
+	return f.Generations[number-1], nil
+}
+
+// resumeCommand starts in the session's folder, by which Claude Code finds it.
+func resumeCommand(s archive.Session) string {
+	command := "claude --resume " + s.ID
+	if dir, err := syntax.Quote(s.Cwd, syntax.LangPOSIX); err == nil && s.Cwd != "" {
+		command = "cd " + dir + " && " + command
+	}
+	return command
+}

@@ -1,0 +1,161 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/carryover/carryover/cmd/carryover/internal/ui"
+	"github.com/carryover/carryover/hooks/capture"
+	"github.com/carryover/carryover/hooks/watch"
+	"github.com/carryover/carryover/transcript/store"
+)
+
+type watchCmd struct {
+	Once        bool          `help:"Archive and index everything now, then exit."`
+	JSON        bool          `help:"Report as JSON; without --once, one line for each capture."`
+	QuietPeriod time.Duration `placeholder:"20s" help:"How long a session rests before it is captured."`
+}
+
+type sweepReport struct {
+	Schema int `json:"schema"`
+	capture.Summary
+}
+
+func (cmd *watchCmd) Run(a *app) error {
+	if cmd.QuietPeriod < 0 {
+		return usageError{errors.New("--quiet-period cannot be negative")}
+	}
+	c, err := a.capturer()
+	if err != nil {
+		return err
+	}
+	if c.ClaudeDir == "" {
+		return hinted{errors.New("no home folder to find Claude Code's transcripts in"), "set HOME or CLAUDE_CONFIG_DIR"}
+	}
+	stderr := ui.New(os.Stderr, a.getenv)
+	// A fault that leaves the archive's settings clear is only a warning, which the sweep gives.
+	if config, err := c.Store.Config(); config.ArchiveOff && err != nil {
+		return err
+	} else if config.ArchiveOff {
+		stderr.Wrapped("", "The archive is turned off in "+c.Store.ConfigPath()+", so no transcript is copied.")
+	} else if first, err := capture.MarkTold(c.Store); err != nil {
+		return err
+	} else if first {
+		stderr.Wrapped("", capture.Terms(c.Store))
+	}
+	if err := capture.Accept(c.Store); err != nil {
+		return err
+	}
+	ctx, stop := untilSignal()
+	defer stop()
+	if cmd.Once {
+		return cmd.once(ctx, a, c, stderr)
+	}
+	return cmd.follow(ctx, a, c, stderr)
+}
+
+func (cmd *watchCmd) once(ctx context.Context, a *app, c capture.Capturer, stderr *ui.Printer) error {
+	progress := paced(stderr)
+	log := c.NewLog(func(err error) {
+		progress("", 0, 0)
+		stderr.Error(shown(err.Error()), "")
+	})
+	summary, err := c.Sweep(ctx, capture.Options{
+		Warn:     log.Warn,
+		Progress: func(done, total int64) { progress("Archiving", done, total) },
+	})
+	if err != nil {
+		return err
+	}
+	err = refreshDerived(ctx, c, progress)
+	progress("", 0, 0)
+	if cmd.JSON {
+		err = errors.Join(err, printJSON(a.stdout, sweepReport{schema, summary}))
+	} else if !summary.Off {
+		a.out.Wrapped("", describeSweep(summary, c.Root()))
+	}
+	switch {
+	case ctx.Err() != nil:
+		return hinted{errors.New("interrupted"), "what was archived is kept; run it again to go on"}
+	case err == nil && summary.Failed > 0:
+		return fmt.Errorf("%s could not be archived in full", ui.Count(summary.Failed, "session"))
+	}
+	return err
+}
+
+func (cmd *watchCmd) follow(ctx context.Context, a *app, c capture.Capturer, stderr *ui.Printer) error {
+	var printing sync.Mutex
+	err := watch.Watcher{
+		Capturer: c, Quiet: cmd.QuietPeriod, After: refreshQuietly(c),
+		Ready: func() { stderr.Line("Watching ", c.Root()) },
+		Warn: func(err error) {
+			printing.Lock()
+			defer printing.Unlock()
+			stderr.Error(shown(err.Error()), "")
+		},
+		Report: func(summary capture.Summary) {
+			printing.Lock()
+			defer printing.Unlock()
+			switch {
+			case summary.Captured+summary.Missed+summary.Expired == 0:
+			case cmd.JSON:
+				_ = json.NewEncoder(a.stdout).Encode(sweepReport{schema, summary}) // nobody reading is no reason to stop
+			default:
+				a.out.Wrapped(a.out.Faint(a.now().Format(time.TimeOnly))+" ", describeSweep(summary, c.Root()))
+			}
+		},
+	}.Run(ctx)
+	if errors.Is(err, store.ErrLocked) {
+		return hinted{fmt.Errorf("a watcher is already running for %s", c.Store.Dir), "one is enough; `carryover watch --once` can run beside it"}
+	}
+	return err
+}
+
+func describeSweep(s capture.Summary, root string) string {
+	var parts []string
+	switch {
+	case s.Captured > 0:
+		parts = append(parts, fmt.Sprintf("Archived %s: %s new, stored in %s.", ui.Count(s.Captured, "session"), ui.Size(s.Bytes), ui.Size(s.Stored)))
+	case s.Found == 0:
+		parts = append(parts, "No transcripts in "+root+".")
+	default:
+		parts = append(parts, "Nothing new was archived from "+ui.Count(s.Found, "transcript")+".")
+	}
+	if s.Missed > 0 {
+		parts = append(parts, ui.Count(s.Missed, "compaction")+" had no digest.")
+	}
+	if s.Expired > 0 {
+		parts = append(parts, "Removed "+ui.Count(s.Expired, "session")+" to stay within the bounds in config.yaml.")
+	}
+	return strings.Join(parts, " ")
+}
+
+// paced returns a progress bar that is redrawn no faster than an eye can follow.
+func paced(p *ui.Printer) func(label string, done, total int64) {
+	var drawn time.Time
+	return func(label string, done, total int64) {
+		if done >= total || time.Since(drawn) > 50*time.Millisecond {
+			drawn = time.Now()
+			p.Progress(label, done, total)
+		}
+	}
+}
+
+// untilSignal returns a context that the first signal ends. A second one kills.
+func untilSignal() (context.Context, context.CancelFunc) {
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signals = append(signals, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), signals...)
+	context.AfterFunc(ctx, stop)
+	return ctx, stop
+}
