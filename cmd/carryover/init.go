@@ -20,6 +20,7 @@ type initCommand struct {
 	Remove bool          `xor:"mode" help:"Take the hooks and the skill away. The archive and notes stay."`
 	Cues   *bool         `negatable:"" help:"Also register the hook that delivers folder cues from MEMHOOKS.md."`
 	Skill  bool          `negatable:"" default:"true" help:"Offer the skill that teaches the agent to search earlier sessions."`
+	Import *bool         `negatable:"" help:"Archive the sessions that exist already, and from now on every session. --yes alone does not."`
 }
 
 // initRun is one run of init.
@@ -87,6 +88,9 @@ func (r initRun) add() error {
 		return err
 	}
 	if err := r.offerSkill(); err != nil {
+		return err
+	}
+	if err := r.offerImport(); err != nil {
 		return err
 	}
 	r.out.Line()
@@ -235,10 +239,11 @@ func (r initRun) note(text string) { r.out.Wrapped(r.out.Warn("! "), text) }
 
 func untouched(err error) error { return fmt.Errorf("%w; nothing was changed", err) }
 
-// tilde shortens a path in the home folder, for people to read.
-func (a *app) tilde(path string) string {
-	if rest, ok := strings.CutPrefix(path, a.home+string(filepath.Separator)); ok && a.home != "" {
-		return filepath.Join("~", rest)
+// tilde shortens each path in text that lies in the home folder, for people to read.
+func (a *app) tilde(text string) string {
+	const slash = string(filepath.Separator)
+	if a.home == "" {
+		return text
 	}
-	return path
+	return strings.ReplaceAll(" "+text, " "+a.home+slash, " ~"+slash)[1:]
 }

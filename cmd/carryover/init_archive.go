@@ -1,0 +1,53 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/carryover/carryover/cmd/carryover/internal/ui"
+	"github.com/carryover/carryover/hooks/capture"
+	"github.com/carryover/carryover/transcript"
+)
+
+// offerImport says what the archive is, and asks whether it may take the
+// sessions in which our hooks never fired.
+func (r initRun) offerImport() error {
+	config, err := r.Store.Config()
+	if err != nil {
+		r.note(err.Error())
+	}
+	if config.ArchiveOff || capture.Accepted(r.Store) && r.flags.Import == nil {
+		if r.flags.Import != nil && *r.flags.Import {
+			r.note("Nothing was imported, since the archive is turned off.")
+		}
+		return nil
+	}
+	r.out.Line()
+	r.out.Wrapped("", r.tilde(capture.Terms(r.Store)))
+	if _, err := capture.MarkTold(r.Store); err != nil {
+		return err
+	}
+	if !r.wantsImport() {
+		return nil
+	}
+	return (&watchCmd{Once: true}).Run(r.app)
+}
+
+func (r initRun) wantsImport() bool {
+	if r.flags.Import != nil {
+		return *r.flags.Import
+	}
+	files := transcript.Sessions(r.claudeDir)
+	if len(files) == 0 {
+		return false
+	}
+	var size int64
+	for _, f := range files {
+		size += f.Size
+	}
+	existing := fmt.Sprintf("%s (%s)", ui.Count(len(files), "earlier session"), ui.Size(size))
+	if !r.flags.Yes && r.ask("Import "+existing+" too?") {
+		return true
+	}
+	r.note("Only sessions in which the hooks fire are archived. `carryover watch --once` imports " + existing + ".")
+	return false
+}
