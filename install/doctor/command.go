@@ -1,0 +1,128 @@
+package doctor
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/carryover/carryover/hooks/journal"
+	"github.com/carryover/carryover/install"
+	"github.com/carryover/carryover/transcript/store"
+)
+
+// patience is how long another program may take to answer.
+const patience = 20 * time.Second
+
+func (e *exam) checkCommand(ctx context.Context) {
+	var tried []string
+	for _, l := range e.registered() {
+		for _, h := range l.Hooks(e.Binary) {
+			// A line for a shell has been reported already.
+			if len(h.Args) > 0 && !slices.Contains(tried, h.Command) {
+				tried = append(tried, h.Command)
+				e.checkProgram(ctx, l, h.Command)
+			}
+		}
+	}
+	if e.found.Plugin != "" {
+		e.checkLauncher(ctx)
+	}
+}
+
+func (e *exam) checkProgram(ctx context.Context, l layer, command string) {
+	path, err := exec.LookPath(command)
+	if err != nil {
+		e.fail(l.repair(), "%s cannot be run: %v.", command, errors.Unwrap(err))
+		return
+	}
+	same := sameFile(path, e.Binary)
+	if !same && (l.scope == install.Project || l.scope == install.Local) {
+		// Looking over a fresh clone must not run a program of its choosing.
+		e.warn(l.repair(), "%s names %s, which is not this binary and was not tried.", l.path, command)
+		return
+	}
+	switch err := e.probe(ctx, path); {
+	case err != nil:
+		e.fail(l.repair(), "%s does not work as a hook: %v.", command, err)
+	case !filepath.IsAbs(command):
+		e.warn(l.repair(), "%s runs here, but Claude Code may have another PATH or folder.", command)
+	case !same:
+		e.warn(l.repair(), "%s runs, but is not this binary.", command)
+	default:
+		e.ok("%s runs.", command)
+	}
+}
+
+func (e *exam) checkLauncher(ctx context.Context) {
+	var launcher string
+	list, _ := store.ReadFile(filepath.Join(e.ClaudeDir, "plugins", "installed_plugins.json"), 16<<20)
+	for _, dir := range gjson.GetBytes(list, "plugins."+gjson.Escape(e.found.Plugin)+".#.installPath").Array() {
+		path := filepath.Join(dir.Str, "scripts", "carryover")
+		if _, err := os.Stat(path); err == nil && filepath.IsAbs(path) {
+			launcher = path
+		}
+	}
+	if launcher == "" {
+		e.fail("run `claude plugin install "+e.found.Plugin+"`", "The plugin is enabled, but its files are not installed.")
+	} else if err := e.probe(ctx, "/bin/sh", launcher); err != nil {
+		e.fail("put carryover on PATH or in ~/go/bin, as `make install` does", "The plugin cannot run the binary: %v.", err)
+	} else {
+		e.ok("The plugin finds and runs the binary.")
+	}
+}
+
+// probe fires one hook against a scratch store, where it must leave its mark.
+func (e *exam) probe(ctx context.Context, command ...string) error {
+	dir, err := os.MkdirTemp("", "carryover-doctor-")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	scratch := store.Store{Dir: filepath.Join(dir, "store")}
+	env := []string{"CARRYOVER_HOME=" + scratch.Dir, "CLAUDE_CONFIG_DIR=" + dir, "CARRYOVER_SWEEP=off"}
+	for _, name := range []string{"PATH", "HOME", "GOBIN", "GOPATH", "SYSTEMROOT"} {
+		env = append(env, name+"="+e.Getenv(name))
+	}
+	const event = "Stop"
+	_, err = output(ctx, func(cmd *exec.Cmd) {
+		cmd.Env, cmd.Stdin = env, strings.NewReader(`{"hook_event_name":"`+event+`","session_id":"doctor"}`)
+	}, append(command, "hook", event)...)
+	if err == nil && journal.LastFired(scratch, event).IsZero() {
+		return errors.New("no hook ran")
+	}
+	return err
+}
+
+// output runs a program for a bounded time. Its error ends in the first line
+// that the program wrote to stderr.
+func output(ctx context.Context, prepare func(*exec.Cmd), command ...string) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, command[0], command[1:]...)
+	cmd.WaitDelay = time.Second
+	prepare(cmd)
+	out, err := cmd.Output()
+	if ctx.Err() != nil {
+		return "", errors.New("it gave no answer in time")
+	}
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(exit.Stderr) > 0 {
+		line, _, _ := bytes.Cut(exit.Stderr, []byte("\n"))
+		err = fmt.Errorf("%w: %s", err, line)
+	}
+	return string(out), err
+}
+
+func sameFile(a, b string) bool {
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(first, second)
+}

@@ -1,0 +1,228 @@
+package doctor
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/carryover/carryover/hooks/capture"
+	"github.com/carryover/carryover/hooks/journal"
+	"github.com/carryover/carryover/install"
+	"github.com/carryover/carryover/testdata/fake"
+	"github.com/carryover/carryover/testdata/sandbox"
+)
+
+// workingHook does what the probe asks of the real binary.
+const workingHook = `mkdir -p "$CARRYOVER_HOME/fired" && : >"$CARRYOVER_HOME/fired/$2"`
+
+// patient is a machine with a correct install that is a day old.
+type patient struct {
+	Machine
+	t    *testing.T
+	root string
+	env  map[string]string
+}
+
+func newPatient(t *testing.T) *patient {
+	root := t.TempDir()
+	p := &patient{t: t, root: root, env: map[string]string{"PATH": "/usr/bin:/bin"}}
+	p.Machine = Machine{
+		Store: sandbox.Store(t), ClaudeDir: root + "/claude", ManagedDir: root + "/managed", WorkDir: root + "/shop",
+		Binary: p.script("bin/carryover", workingHook), Client: p.script("bin/claude", "echo '2.1.139 (Claude Code)'"),
+		Getenv: func(name string) string { return p.env[name] }, Now: time.Date(2025, 6, 2, 12, 0, 0, 0, time.UTC),
+	}
+	p.write("shop/.git/HEAD", "")
+	p.register("claude/settings.json", p.Binary)
+	p.must(journal.MarkInstalled(p.Store, p.Now.Add(-24*time.Hour)))
+	return p
+}
+
+func (p *patient) must(err error) {
+	p.t.Helper()
+	if err != nil {
+		p.t.Fatal(err)
+	}
+}
+
+func (p *patient) put(path, content string, mode fs.FileMode) string {
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(p.root, path)
+	}
+	p.must(os.MkdirAll(filepath.Dir(path), 0o700))
+	p.must(os.WriteFile(path, []byte(content), mode))
+	return path
+}
+
+func (p *patient) write(path, content string)      { p.put(path, content, 0o600) }
+func (p *patient) script(path, body string) string { return p.put(path, "#!/bin/sh\n"+body, 0o700) }
+func (p *patient) register(path, binary string)    { p.write(path, string(install.Block(binary, false))) }
+
+func (p *patient) edit(old, with string) {
+	p.write("claude/settings.json", strings.Replace(string(install.Block(p.Binary, false)), old, with, 1))
+}
+
+func (p *patient) plugin(launcher string) {
+	p.write("shop/.claude/settings.json", `{"enabledPlugins":{"carryover@a.b":true}}`)
+	p.script("cache/scripts/carryover", launcher)
+	p.write("claude/plugins/installed_plugins.json", `{"plugins":{"carryover@a.b":[{"installPath":"`+p.root+`/cache"}]}}`)
+}
+
+func (p *patient) fired(hoursAgo time.Duration) {
+	p.must(journal.MarkFired(p.Store, "SessionStart", p.Now.Add(-hoursAgo*time.Hour)))
+}
+
+// session saves one that began some hours ago and, if work is given, did that.
+func (p *patient) session(hoursAgo time.Duration, work func(*fake.Transcript)) {
+	s := fake.New("5e551011-aaaa")
+	s.Now = p.Now.Add(-hoursAgo * time.Hour)
+	s.Turn("Add a coupon field.")
+	if work != nil {
+		work(s)
+	}
+	p.must(os.Chtimes(s.Save(p.t, p.ClaudeDir), s.Now, s.Now))
+}
+
+// compacted saves a session that compacted three hours ago.
+func (p *patient) compacted(journaled journal.Kind, arrived bool) {
+	p.session(4, func(s *fake.Transcript) {
+		s.Now = s.Now.Add(50 * time.Minute)
+		if s.Compact(fake.Vague); arrived {
+			s.Inject("Read by " + journal.Mark("7f3a"))
+		}
+	})
+	if journaled != "" {
+		p.must(journal.Append(p.Store, journal.Entry{Kind: journaled, Session: "5e551011-aaaa"}))
+	}
+}
+
+func TestFindings(t *testing.T) {
+	const local = "shop/.claude/settings.local.json"
+	for _, c := range []struct {
+		want    string // a part of "status check: message => fix"; any other finding must be ok
+		prepare func(*patient)
+	}{
+		{"ok fired: No hook has fired yet", func(*patient) {}},
+		{"fail settings: ROOT/" + local + ":1:7: trailing comma", func(p *patient) { p.write(local, `{"a":1,}`) }},
+
+		{"fail hooks: No hook is registered", func(p *patient) { p.write("claude/settings.json", "") }},
+		{"fail hooks: Not registered: Stop. => run `carryover init`", func(p *patient) { p.edit(`["hook", "Stop"]`, `["watch"]`) }},
+		{"warn hooks: Entries in ROOT/claude/settings.json are repeated, or not as this release writes them: PreCompact", func(p *patient) { p.edit(`"timeout": 30`, `"timeout": 1`) }},
+		{"=> remove one: `carryover init --remove --scope local`", func(p *patient) { p.register(local, p.Binary) }},
+		{"=> remove one: `claude plugin uninstall carryover@a.b`", func(p *patient) { p.plugin(workingHook) }},
+		{"ok hooks: Registered in", func(p *patient) {
+			p.plugin(workingHook)
+			p.write(local, `{"enabledPlugins":{"carryover@a.b":false}}`)
+		}},
+
+		{"fail command: ROOT/gone/carryover cannot be run", func(p *patient) { p.register("claude/settings.json", p.root+"/gone/carryover") }},
+		{"fail command: ROOT/bin/carryover does not work as a hook: exit status 2: boom.", func(p *patient) { p.script("bin/carryover", "echo boom >&2; exit 2") }},
+		{"fail command: ROOT/bin/carryover does not work as a hook: no hook ran", func(p *patient) { p.script("bin/carryover", "") }},
+		{"warn command: ROOT/old/carryover runs, but is not this binary", func(p *patient) { p.register("claude/settings.json", p.script("old/carryover", workingHook)) }},
+		{"which is not this binary and was not tried", func(p *patient) {
+			p.write("claude/settings.json", "")
+			p.register(local, p.script("shop/carryover", "exit 1"))
+		}},
+		{"fail command: The plugin cannot run the binary", func(p *patient) { p.write("claude/settings.json", ""); p.plugin("") }},
+		{"=> run `claude plugin install carryover@x`", func(p *patient) { p.write("claude/settings.json", `{"enabledPlugins":{"carryover@x":true}}`) }},
+
+		{"fail switches: disableAllHooks in ROOT/" + local, func(p *patient) { p.write(local, `{"disableAllHooks":true}`) }},
+		{"ok switches", func(p *patient) {
+			p.edit("{", `{"disableAllHooks":true,"allowManagedHooksOnly":true,`)
+			p.write(local, `{"disableAllHooks":false}`)
+		}},
+		{"fail switches: allowManagedHooksOnly", func(p *patient) { p.write("managed/managed-settings.d/10.json", `{"allowManagedHooksOnly":true}`) }},
+		{"ok switches", func(p *patient) {
+			p.write("claude/settings.json", `{"disableAllHooks":true}`)
+			p.register("managed/managed-settings.json", p.Binary)
+			p.write("managed/managed-settings.d/10.json", `{"allowManagedHooksOnly":true}`)
+		}},
+		{"fail switches: CARRYOVER_DISABLE=1 in ROOT/" + local, func(p *patient) { p.write(local, `{"env":{"CARRYOVER_DISABLE":"1"}}`) }},
+		{"fail switches: CLAUDE_CODE_SIMPLE=1 in the environment", func(p *patient) { p.env["CLAUDE_CODE_SIMPLE"] = "1" }},
+		{"gives the hooks the store /other", func(p *patient) { p.write(local, `{"env":{"CARRYOVER_HOME":"/other"}}`) }},
+
+		{"fail client: Claude Code 2.1.92 is older", func(p *patient) { p.script("bin/claude", "echo 2.1.92") }},
+		{"ok client: Claude Code 2.10.0", func(p *patient) { p.script("bin/claude", "echo 2.10.0") }},
+		{"warn client: Claude Code's version is unknown", func(p *patient) { p.script("bin/claude", "echo hello") }},
+		{"ok client: Claude Code 2.1.358 (by the newest transcript)", func(p *patient) { p.Client = ""; p.session(48, nil) }},
+
+		{"=> upgrade carryover", func(p *patient) { p.write(p.Store.Path("format"), "carryover store 99\n") }},
+		{"fail store: the store \"here\" is not an absolute path", func(p *patient) { p.Store.Dir = "here" }},
+		{"cannot be written: disk full", func(p *patient) { p.Store.Fault = func(string, string) error { return fmt.Errorf("disk full") } }},
+		{"warn store: Other users", func(p *patient) { p.must(os.Chmod(p.Store.Dir, 0o755)) }},
+		{"fail config: ", func(p *patient) { p.write(p.Store.ConfigPath(), "gate: sometimes\n") }},
+
+		{"fail fired: No hook has fired, though", func(p *patient) { p.session(2, nil) }},
+		{"ok fired: No hook has fired yet", func(p *patient) { // the session is another project's
+			p.write("claude/settings.json", "")
+			p.register(local, p.Binary)
+			p.compacted("", false)
+		}},
+		{"SubagentStop not yet, SessionStart 3 hours ago,", func(p *patient) { p.fired(3); p.session(2, nil) }},
+		{"warn fired: A session has run since", func(p *patient) { p.fired(5); p.compacted(journal.Silent, false) }},
+
+		{"ok digests: The last digest reached the transcript 3 hours ago", func(p *patient) { p.fired(3); p.compacted(journal.Digest, true) }},
+		{"fail digests: The last digest was handed to Claude Code, but", func(p *patient) { p.fired(3); p.compacted(journal.Digest, false) }},
+		{"ok digests: No compaction was missed (1 since", func(p *patient) { p.fired(3); p.compacted(journal.Silent, false) }},
+		{"fail digests: Missed 1 of 1 since the install: session 5e551011, 3 hours ago.", func(p *patient) {
+			p.must(journal.MarkFired(p.Store, "Stop", p.Now))
+			p.compacted("", false)
+		}},
+		{"warn digests: Missed 1 of 1", func(p *patient) { p.fired(1); p.compacted(journal.Missed, false) }},
+		{"(delivered late)", func(p *patient) { p.fired(1); p.compacted(journal.Late, false) }},
+		{"ok digests: No compaction since the install", func(p *patient) {
+			p.session(48, func(s *fake.Transcript) { s.Compact(fake.Vague); s.Now = p.Now })
+		}},
+
+		{"ok records: 0.0%", func(p *patient) {
+			p.session(48, func(s *fake.Transcript) { s.User(strings.Repeat("x", sampledBytes)); s.Turn("More.") })
+		}},
+		{"warn records: ", func(p *patient) { p.session(48, func(s *fake.Transcript) { s.Add("hologram", nil) }) }},
+
+		{"ok archive: Sessions held: 0. Every session", func(p *patient) { p.must(capture.Accept(p.Store)) }},
+		{"ok archive: Turned off", func(p *patient) { p.write(p.Store.ConfigPath(), "archive: {enabled: false}\n") }},
+		{"warn watcher: The service is installed, but", func(p *patient) { p.Service = true }},
+		{"warn watcher: Sessions have started, but no sweep", func(p *patient) { p.Now = p.Now.Add(48 * time.Hour); p.fired(1) }},
+		{"ok watcher: A watcher is running", func(p *patient) {
+			unlock, err := capture.Capturer{Store: p.Store}.BecomeWatcher(p.t.Context())
+			p.must(err)
+			p.t.Cleanup(unlock)
+		}},
+
+		{"ok observers: In place: on-learning-written", func(p *patient) { p.script(p.Store.Path("hooks", "on-learning-written"), "") }},
+		{"on-learning-written cannot run", func(p *patient) { p.write(p.Store.Path("hooks", "on-learning-written"), "") }},
+		{"on-learning-written.sh is never run", func(p *patient) { p.script(p.Store.Path("hooks", "on-learning-written.sh"), "") }},
+		{"warn cues: ", func(p *patient) { p.write("shop/cart/MEMHOOKS.md", "---\nschema: [\n---\n") }},
+		{"ok cues: ", func(p *patient) { p.write("shop/MEMHOOKS.md", "---\nschema: memhooks/v2\n---\n") }},
+
+		{"warn log: Errors in the last week: 1. The latest, just now: bad stdin", func(p *patient) {
+			p.Store.Log(p.Now.AddDate(0, 0, -8), "error", "long ago")
+			p.Store.Log(p.Now, "error", "bad stdin")
+			p.Store.Log(p.Now, "debug", "a reason")
+		}},
+	} {
+		t.Run("", func(t *testing.T) {
+			p := newPatient(t)
+			c.prepare(p)
+			var report []string
+			found := false
+			for _, f := range Run(t.Context(), p.Machine) {
+				line := strings.ReplaceAll(fmt.Sprintf("%s %s: %s => %s", f.Status, f.Check, f.Message, f.Fix), p.root, "ROOT")
+				if report = append(report, line); strings.Contains(line, c.want) {
+					found = true
+				} else if f.Status != OK {
+					t.Errorf("beside %q: %s", c.want, line)
+				}
+				if (f.Fix == "") != (f.Status == OK) {
+					t.Errorf("a fix belongs to every fault, and to nothing else: %s", line)
+				}
+			}
+			if !found {
+				t.Errorf("no %q in:\n%s", c.want, strings.Join(report, "\n"))
+			}
+		})
+	}
+}

@@ -1,0 +1,94 @@
+package doctor
+
+import (
+	"context"
+	"path/filepath"
+	"runtime"
+	"slices"
+
+	"github.com/carryover/carryover/install"
+	"github.com/carryover/carryover/install/internal/settings"
+)
+
+// managed is the scope of an administrator's settings, which init never writes.
+const managed install.Scope = "managed"
+
+// ManagedDir returns where Claude Code looks for an administrator's settings.
+func ManagedDir() string {
+	switch runtime.GOOS {
+	case "darwin":
+		return "/Library/Application Support/ClaudeCode"
+	case "windows":
+		return `C:\Program Files\ClaudeCode`
+	}
+	return "/etc/claude-code"
+}
+
+// layer is one settings file. If it cannot be read, it sets nothing.
+type layer struct {
+	*settings.File
+	scope install.Scope
+	path  string
+	err   error
+}
+
+// readLayers returns the files that apply in the working folder, weakest first.
+func readLayers(m Machine) []layer {
+	var layers []layer
+	add := func(scope install.Scope, path string) {
+		if slices.ContainsFunc(layers, func(l layer) bool { return l.path == path }) {
+			return
+		}
+		f, err := settings.Load(path)
+		if err != nil {
+			f = new(settings.File)
+		}
+		layers = append(layers, layer{f, scope, path, err})
+	}
+	for _, scope := range []install.Scope{install.User, install.Project, install.Local} {
+		add(scope, scope.Settings(m.ClaudeDir, m.WorkDir))
+	}
+	add(managed, filepath.Join(m.ManagedDir, "managed-settings.json"))
+	parts, _ := filepath.Glob(filepath.Join(m.ManagedDir, "managed-settings.d", "*.json"))
+	for _, path := range parts {
+		add(managed, path)
+	}
+	return layers
+}
+
+// setting returns the value that holds at a path of keys, and the file it is from.
+func (e *exam) setting(path ...string) (value string, from layer) {
+	for _, l := range e.layers {
+		if v, ok := l.Value(path...); ok {
+			value, from = v, l
+		}
+	}
+	return value, from
+}
+
+// variable returns the value that a variable will have for hooks, and its source.
+func (e *exam) variable(name string) (value, source string) {
+	if value, from := e.setting("env", name); from.path != "" {
+		return value, from.path
+	}
+	return e.Getenv(name), "the environment"
+}
+
+// repair returns the fix for the entries in a file.
+func (l layer) repair() string {
+	switch l.scope {
+	case install.User:
+		return "run `carryover init`"
+	case managed:
+		return "give your administrator what `carryover init --print` prints"
+	}
+	return "run `carryover init --scope " + string(l.scope) + "`"
+}
+
+func (e *exam) checkSettings(context.Context) {
+	for _, l := range e.layers {
+		if l.err != nil {
+			e.fail(hintOf(l.err, "make it a file that you can read"), "%v", l.err)
+		}
+	}
+}
