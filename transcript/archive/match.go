@@ -32,7 +32,7 @@ func (w *Writer) match(f File, src live) plan {
 	}
 	newest := f.Newest()
 	var base []segment
-	for _, g := range slices.Backward(f.chains()) {
+	for i, g := range slices.Backward(f.chains()) {
 		// A file of the same size that was written again has changed in place, if at all.
 		whole := w.Thorough || src.size == g.Size && !src.modified.Equal(g.Modified)
 		shared := g.segments
@@ -43,8 +43,10 @@ func (w *Writer) match(f File, src live) plan {
 		case len(shared) < len(g.segments):
 		case src.size > g.Size:
 			return plan{base: shared}
-		case g.ID == newest.ID, src.modified.Equal(g.Modified) && !src.modified.Equal(newest.Modified):
+		case g.ID == newest.ID:
 			return plan{current: true}
+		case i < len(f.merged), src.modified.Equal(g.Modified) && !src.modified.Equal(newest.Modified):
+			return plan{current: true} // as we left it; another machine has added the newest
 		}
 		if len(shared) > 0 && (base == nil || shared[len(shared)-1].End > base[len(base)-1].End) {
 			base = shared

@@ -171,12 +171,16 @@ func (r *configReader) keysOf(section string) string {
 // last part counts in any section, since a lost indent moves it.
 func (r *configReader) unknown(name *yaml.Node, section string) {
 	typed := strings.ToLower(name.Value[:min(len(name.Value), 100)])
-	best, bestDistance := "", len(typed)/3+2
+	best, bestScore := "", 2*(len(typed)/3+2)
 	for _, s := range r.settings {
 		head, last, _ := strings.Cut(s.key, ".")
 		for _, c := range [][2]string{{last, s.key}, {head, head}, {s.key, s.key}} {
-			if d := distance(typed, c[0]); d < bestDistance && c[0] != "" {
-				best, bestDistance = c[1], d
+			score := 2 * distance(typed, c[0])
+			if len(typed) != len(c[0]) { // in a tie, swapped letters are likelier
+				score++
+			}
+			if score < bestScore && c[0] != "" {
+				best, bestScore = c[1], score
 			}
 		}
 	}

@@ -20,6 +20,11 @@ import (
 const (
 	formatVersion = 1
 	formatPrefix  = "carryover store "
+
+	// gitIgnore names what belongs to one machine, and would conflict in a merge.
+	gitIgnore = "/cache/\n/consent/\n/fired/\n/hooks/\n/index*\n/locks/\n/log\n/log.1\n/sessions/\n/spool/\n.tmp-*\n"
+	// gitAttributes keeps every byte, and joins logs to which both sides added.
+	gitAttributes = "* -text\n*.jsonl merge=union\n"
 )
 
 // ErrNewer is wrapped by errors about data that a later release wrote.
@@ -52,6 +57,9 @@ func (s Store) Create() error {
 	if ok, err := s.exists(); ok || err != nil {
 		return err
 	}
+	// Both are for a store that is kept in git, and no reason to fail.
+	_ = Disk{}.WriteNew(s.Path(".gitignore"), writeAll([]byte(gitIgnore)))
+	_ = Disk{}.WriteNew(s.Path(".gitattributes"), writeAll([]byte(gitAttributes)))
 	return s.WriteFile(s.Path("format"), []byte(formatPrefix+strconv.Itoa(formatVersion)+"\n"))
 }
 
