@@ -128,7 +128,7 @@ func (s *cursorState) admit(r *Record) bool {
 		s.Main = !r.sidechain
 	}
 	s.Queue.apply(r)
-	if r.prompt {
+	if r.Prompt {
 		s.rewind(r)
 	}
 	s.Answered = s.Answered || r.Kind == Agent

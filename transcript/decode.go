@@ -118,10 +118,10 @@ func isBookkeeping(kind string) bool {
 	case "progress", "summary", "last-prompt", "permission-mode", "mode", "tag", "worktree-state",
 		"ai-title", "custom-title", "agent-name", "agent-color", "agent-setting",
 		"file-history-snapshot", "file-history-delta", "attribution-snapshot", "content-replacement",
-		"prompt_snapshot", "api-request", "api-request-shape", "api-request-blob":
+		"prompt_snapshot", "atis-latch", "tools-used", "cost-state":
 		return true
 	}
-	return false
+	return strings.HasPrefix(kind, "api-request")
 }
 
 func decodeBoundary(e *envelope, r *Record) {

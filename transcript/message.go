@@ -84,6 +84,7 @@ func decodeUser(e *envelope, r *Record) bool {
 			r.Results = append(r.Results, Result{Call: Call{ID: field(b.id)}, IsError: b.isError, output: joinedText(b.content, maxOutput)})
 		}
 	})
+	r.Interrupted = strings.HasPrefix(text, "[Request interrupted")
 	switch {
 	case e.summary:
 		r.Kind, r.Text = Summary, text
@@ -94,7 +95,7 @@ func decodeUser(e *envelope, r *Record) bool {
 		r.Notices = noticesIn(text)
 		decodeUserShell(r, text)
 	case known:
-		r.Kind, r.prompt = User, true
+		r.Kind, r.Prompt = User, true
 		if plan := unquote(split.Clip(e.plan, maxText)); plan != "" {
 			r.Words = []Words{{Place: Plan, Text: plan}}
 		} else {

@@ -55,7 +55,7 @@ func (q *queue) apply(r *Record) {
 			deliver(r, r.queued)
 		}
 	}
-	if r.prompt {
+	if r.Prompt {
 		if !q.Dequeued {
 			q.Waiting = nil // left over from a client that was killed
 		}

@@ -38,6 +38,9 @@ type Record struct {
 	Results []Result
 	Notices []Notice
 
+	Prompt      bool // it starts a turn, even if it holds no words
+	Interrupted bool // the person stopped the agent here
+
 	// Seq numbers the records of a conversation from 1. A Cursor sets it.
 	Seq int64
 	// Abandons, if not zero, says that this prompt went back to an earlier
@@ -46,7 +49,6 @@ type Record struct {
 
 	parent    string
 	sidechain bool
-	prompt    bool   // it starts a turn, even if it holds no words
 	queue     string // the operation of a queue record, or queueDelivery
 	queued    string // the text that the operation is about
 	trigger   string

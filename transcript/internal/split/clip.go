@@ -12,7 +12,16 @@ func Clip(s string, limit int) string {
 	if len(s) <= limit {
 		return strings.Clone(s)
 	}
-	return s[:cutPoint(s, limit/2)] + `\n…\n` + s[cutPoint(s, len(s)-limit/2):]
+	// Half a secret cannot be recognised, so cut between words where there are any.
+	const separators, reach = ` \`, 256
+	head, tail := limit/2, len(s)-limit/2
+	if i := strings.LastIndexAny(s[1:head], separators); i > 0 && head-i < reach {
+		head = i + 1
+	}
+	if i := strings.IndexAny(s[tail:min(tail+reach, len(s)-limit/4)], separators); i > 0 {
+		tail += i
+	}
+	return s[:cutPoint(s, head)] + `\n…\n` + s[cutPoint(s, tail):]
 }
 
 // cutPoint moves i back until it splits neither a character nor an escape.

@@ -1,0 +1,144 @@
+package prose
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Form is what a sentence does.
+type Form uint8
+
+// The forms of sentence.
+const (
+	Statement Form = iota
+	Nudge          // "yes, go ahead"
+	Question
+	Order  // asks for work in words that might also fit later occasions
+	Errand // asks for one particular piece of work
+)
+
+// The weights of wording.
+const (
+	Leaning     = 1
+	Restricting = 3
+	General     = 5
+)
+
+func weigh(text string, w words) (Form, int) {
+	if isNudge(w) {
+		return Nudge, 0
+	}
+	weight := wording(text, w)
+	core := w.without(assent)
+	polite := core.starts("can you|could you|would you|will you|can we|could we")
+	switch {
+	case isQuestion(text, core) && (!polite || weight < General):
+		return Question, 0
+	case weight >= Restricting:
+		return Statement, weight
+	case polite:
+		return Errand, 0
+	case !core.without("lets").starts(workVerbs) && !core.starts("lets"):
+		return Statement, weight
+	case isHabit(w):
+		return Order, Restricting
+	case w.has(pointing) || strings.ContainsFunc(text, unicode.IsDigit) || len(core.list()) < 4:
+		return Errand, weight
+	}
+	return Order, weight
+}
+
+func wording(text string, w words) (weight int) {
+	wide := utf8.RuneCountInString(text) != len(text)
+	switch {
+	case w.has(general) || w.opens(generalOpeners) || w.has(generalModals) || w.has(foreignGeneral) || wide && w.holds(foreignGeneralStems):
+		weight = General
+	case w.opens(restrictingOpeners) && !w.has("not sure|dont know|dont worry|keep going|not yet|not quite|not really") || w.has(restricting) || forbids(w):
+		weight = Restricting
+	case w.has(foreignRestricting) || wide && w.holds(foreignRestrictingStems):
+		weight = Restricting
+	case w.starts("my") && w.has("is|are") && !w.has("mistake|question|guess"):
+		weight = Restricting // a fact about the person, which no file will tell again
+	case w.has(leaning):
+		weight = Leaning
+	}
+	if w.starts(correcting) {
+		weight++
+	}
+	if weight > Leaning && weight < General && w.has("for now|this time|for the moment|yet") {
+		weight--
+	}
+	return weight
+}
+
+// forbids knows "no force pushes" from "no, the other one".
+func forbids(w words) bool {
+	return w.opens("no") && !w.has("no ,|no i|no it|no its|no the|no that|no thats|no this|no we|no you|no idea|no problem|no worries") &&
+		!w.without("no").starts(workVerbs)
+}
+
+// isHabit reports whether an order names the occasions on which it applies.
+func isHabit(w words) bool {
+	list := w.list()
+	for i, word := range list[:max(len(list)-1, 0)] {
+		if isIn(word, "before|after|when") && strings.HasSuffix(list[i+1], "ing") || isIn(word, "every|each|any") {
+			return !w.has("this|these|those|now")
+		}
+	}
+	return false
+}
+
+func isQuestion(text string, core words) bool {
+	end := strings.TrimRight(text, ` )"'*!`)
+	if strings.HasSuffix(end, "?") || strings.HasSuffix(end, "？") || core.holds(foreignAskingStems) {
+		return true
+	}
+	return core.starts(asking) && !core.starts("should be|can be|was a|did not")
+}
+
+func isNudge(w words) bool {
+	list := w.list()
+	if len(list) == 1 && strings.ContainsFunc(list[0], isWide) {
+		return utf8.RuneCountInString(list[0]) <= 10 && w.holds(wideNudges)
+	}
+	return !slices.ContainsFunc(list, func(word string) bool {
+		return !isIn(word, nudging) && strings.ContainsFunc(word, unicode.IsLetter)
+	})
+}
+
+// Acknowledges reports whether a reply opens by accepting a correction or a
+// rule. The agent understood the message in whatever language it was written,
+// so this is evidence that needs none of the user's keywords.
+func Acknowledges(reply string) bool {
+	w := wordsOf(reply[:min(len(reply), 300)])
+	return w.starts("understood|noted|will do|sorry|apologies|my apologies|i apologize|my mistake|verstanden|entendido|compris") ||
+		w.has("from now on|going forward|from here on|ill remember|wont do that|in mind") || w.holds("今後は|以后|앞으로는")
+}
+
+// Mentions reports whether text has one of the words, which "|" divides.
+func Mentions(text, list string) bool { return wordsOf(text).has(list) }
+
+// Intent returns the last sentence of a reply in which the agent says what it
+// will do, and whether that looks beyond its very next call.
+func Intent(reply string) (sentence string, later bool) {
+	const tail = 600 // the plan for what follows stands at the end
+	lines := strings.Split(reply[max(0, len(reply)-tail):], "\n")
+	if len(reply) > tail {
+		lines = lines[1:]
+	}
+	for _, line := range slices.Backward(lines) {
+		for _, s := range slices.Backward(Sentences(line)) {
+			w := wordsOf(s)
+			if strings.HasSuffix(s, "?") || w.has("let me know|if you") || len(w.list()) < 4 {
+				continue
+			}
+			later := w.has("next step|after that|afterwards|still need to|what remains|then ill|then i will") || w.starts("next|remaining")
+			if later || w.has("ill|i will|let me|i need to|im going to|i am going to") || w.starts("now") {
+				return s, later
+			}
+		}
+	}
+	return "", false
+}

@@ -1,0 +1,124 @@
+package prose
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// words is a sentence made ready for matching: lower case, without
+// apostrophes, each word between spaces, and " , " between clauses.
+type words string
+
+func wordsOf(text string) words {
+	var b strings.Builder
+	b.Grow(len(text) + 8)
+	b.WriteString(" , ")
+	for field := range strings.FieldsSeq(text) {
+		word := strings.TrimFunc(field, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r) })
+		for _, r := range word {
+			if r != '\'' && r != '’' {
+				b.WriteRune(unicode.ToLower(r))
+			}
+		}
+		if word != "" {
+			b.WriteByte(' ')
+		}
+		if (word == "" || strings.ContainsAny(field[len(field)-1:], ",;:.!)")) && !strings.HasSuffix(b.String(), " , ") {
+			b.WriteString(", ")
+		}
+	}
+	return words(b.String())
+}
+
+// has reports whether one of the phrases, which "|" divides, occurs as whole words.
+func (w words) has(phrases string) bool {
+	return w.find(phrases, func(before string) bool { return before[len(before)-1] == ' ' })
+}
+
+// opens reports whether a clause starts with one of the phrases, as an
+// imperative does, perhaps after a softener or a conjunction.
+func (w words) opens(phrases string) bool {
+	return w.find(phrases, func(before string) bool {
+		before, whole := strings.CutSuffix(before, " ")
+		return whole && isIn(before[strings.LastIndexByte(before, ' ')+1:], ",|and|but|so|please|pls|lets|also|just|then")
+	})
+}
+
+// starts reports whether the sentence starts with one of the phrases.
+func (w words) starts(phrases string) bool {
+	return w.find(phrases, func(before string) bool { return before == " , " })
+}
+
+func (w words) find(phrases string, fits func(before string) bool) bool {
+	s := string(w)
+	for phrase := range strings.SplitSeq(phrases, "|") {
+		for at := 1; at < len(s); at++ {
+			n := strings.Index(s[at:], phrase)
+			if n < 0 {
+				break
+			}
+			if at += n; strings.HasPrefix(s[at+len(phrase):], " ") && fits(s[:at]) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// holds matches inside words, for scripts without spaces and for word stems.
+func (w words) holds(parts string) bool {
+	for part := range strings.SplitSeq(parts, "|") {
+		if strings.Contains(string(w), part) {
+			return true
+		}
+	}
+	return false
+}
+
+func (w words) list() []string {
+	return strings.FieldsFunc(string(w), func(r rune) bool { return r == ' ' || r == ',' })
+}
+
+// without drops leading words that are in the list.
+func (w words) without(leading string) words {
+	rest := strings.TrimLeft(string(w), " ,")
+	for {
+		first, after, _ := strings.Cut(rest, " ")
+		if first == "" || !isIn(first, leading) && (len(first) > 1 || first == "i") {
+			return words(" , " + rest)
+		}
+		rest = strings.TrimLeft(after, " ,")
+	}
+}
+
+func isIn(word, list string) bool {
+	for at := 0; word != ""; at++ {
+		n := strings.Index(list[at:], word)
+		if n < 0 {
+			break
+		}
+		at += n
+		if end := at + len(word); (at == 0 || list[at-1] == '|') && (end == len(list) || list[end] == '|') {
+			return true
+		}
+	}
+	return false
+}
+
+// isForeign reports whether a text has too few of English's commonest words.
+func isForeign(w words) bool {
+	list, english, ascii := w.list(), 0, true
+	for _, word := range list {
+		if isIn(word, functionWords) && !isIn(word, "a|in|an|no|so|me|do|as|on|was|also|will|i|to|is|we") || isIn(word, workVerbs) {
+			english++
+		}
+		ascii = ascii && utf8.RuneCountInString(word) == len(word)
+	}
+	return english*8 < len(list) && (len(list) >= 4 || !ascii)
+}
+
+// isWide reports whether r belongs to a script that puts no spaces between words.
+func isWide(r rune) bool {
+	return r >= 0x0e00 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
+}
