@@ -1,0 +1,163 @@
+package digest
+
+import (
+	"context"
+	"slices"
+	"strconv"
+
+	"github.com/carryover/carryover/digest/internal/gitstate"
+	"github.com/carryover/carryover/digest/internal/ledger"
+)
+
+// Options is what a digest depends on besides the ledger.
+type Options struct {
+	// Summary is the text to subtract. Without one, the digest keeps to the
+	// kinds that summaries usually drop, unless Handoff is set.
+	Summary string
+	// Handoff says that no summary will come, so that every kind is wanted.
+	Handoff bool
+	// Preserved has the uuids of records that stayed in context.
+	Preserved []string
+	// Program is how a shell runs carryover, for the line on searching. If it
+	// is empty there is no such line.
+	Program string
+	// Worktree, if set, confirms edits and commits.
+	Worktree *Worktree
+	// Extra holds items of the kinds Note and Cue, most important first.
+	Extra []Item
+}
+
+// Worktree is what git says of a working tree now.
+type Worktree struct{ state gitstate.State }
+
+// ReadWorktree asks the git on env's PATH about dir, and runs nothing that the
+// repository configures. It returns nil if git cannot answer before ctx ends.
+func ReadWorktree(ctx context.Context, dir string, env []string) *Worktree {
+	state, err := gitstate.Read(ctx, dir, env)
+	if err != nil {
+		return nil
+	}
+	return &Worktree{state}
+}
+
+// Priorities, for when room runs out. Those of the person's words rise with
+// their evidence.
+const (
+	priorityRead = 10 * iota
+	priorityCue
+	priorityCommand
+	priorityState
+	priorityNote
+	priorityLesson
+	priorityFailing
+	prioritySaid
+	priorityRequest = 1000
+)
+
+// builder gathers the candidates of one digest.
+type builder struct {
+	*ledger.Ledger
+	Options
+	summary    summary
+	candidates []Candidate
+}
+
+// Digest returns what the ledger holds and the summary does not.
+func (l *Ledger) Digest(o Options) Digest {
+	b := &builder{Ledger: &l.facts, Options: o, summary: newSummary(o.Summary)}
+	b.words()
+	b.extras()
+	b.failures()
+	b.lastCheck()
+	b.lessons()
+	b.mishaps()
+	b.reverts()
+	b.commands()
+	b.edits()
+	b.commits()
+	b.plan()
+	b.tasks()
+	b.jobs()
+	b.deeds()
+	b.reports()
+	b.reads()
+	b.next()
+	return b.render(l.gap)
+}
+
+// offer adds a candidate. It is kept unless one of the objections is not empty.
+func (b *builder) offer(c Candidate, at ledger.Origin, objections ...string) bool {
+	c.Record, c.Fate = at.UUID, Kept
+	if c.Record == "" {
+		c.Record = "@" + strconv.FormatInt(at.Offset, 10)
+	}
+	if c.label != "" {
+		c.Text = c.label + c.part
+	}
+	if i := slices.IndexFunc(objections, func(o string) bool { return o != "" }); i >= 0 {
+		c.Fate, c.Reason = Filtered, objections[i]
+		if c.Reason == noRoom {
+			c.Fate = Cut
+		}
+	}
+	b.candidates = append(b.candidates, c)
+	return c.Fate == Kept
+}
+
+const (
+	inSummary = "the summary has it"
+	noRoom    = "there is no room for it"
+)
+
+func when(applies bool, objection string) string {
+	if applies {
+		return objection
+	}
+	return ""
+}
+
+// blind objects to the kinds that a summary keeps, when we could not see it.
+func (b *builder) blind() string {
+	return when(b.Summary == "" && !b.Handoff, "the summary was not at hand, and summaries usually keep this")
+}
+
+// preserved objects to repeating a record that is still in context.
+func (b *builder) preserved(at ledger.Origin) string {
+	return when(at.UUID != "" && slices.Contains(b.Preserved, at.UUID), "its record stayed in context")
+}
+
+// address spells a record's place for `carryover show`.
+func (b *builder) address(at ledger.Origin) string {
+	const short = 8
+	record := at.UUID[:min(len(at.UUID), short)]
+	if record == "" {
+		record = "@" + strconv.FormatInt(at.Offset, 10)
+	}
+	return " [" + ledger.Line(b.Session[:min(len(b.Session), short)]+":"+record, 40) + "]"
+}
+
+func (b *builder) extras() {
+	for _, item := range b.Extra {
+		c := Candidate{Item: item, Fate: Kept, Reason: "it belongs to a folder in use", priority: priorityNote}
+		if item.Kind == Cue {
+			c.priority = priorityCue
+		}
+		c.Text = ledger.Line(item.Text, 1000)
+		b.candidates = append(b.candidates, c)
+	}
+}
+
+// code marks a command or a path as such.
+func code(text string) string {
+	if slices.Contains([]byte(text), '`') {
+		return "`` " + text + " ``"
+	}
+	return "`" + text + "`"
+}
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}

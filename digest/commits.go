@@ -1,0 +1,63 @@
+package digest
+
+import (
+	"slices"
+
+	"github.com/carryover/carryover/digest/internal/ledger"
+)
+
+// commits states the branch, and the commits that are not pushed.
+func (b *builder) commits() {
+	branch, at := b.branch(), b.Now
+	unpushed := 0
+	for _, c := range slices.Backward(b.Changes) {
+		if c.Op == ledger.Push || c.Op == ledger.Switch {
+			break
+		}
+		if c.Op == ledger.Commit {
+			if unpushed++; unpushed == 1 {
+				at = c.Origin
+			}
+		}
+	}
+	on := ""
+	if branch != "" {
+		on = " on " + code(branch)
+	}
+	offer := func(text, reason string, objections ...string) bool {
+		return b.offer(Candidate{Item: Item{Kind: Git, Text: text}, Reason: reason, priority: priorityState}, at, objections...)
+	}
+	told := false
+	switch w := b.Worktree; {
+	case w != nil && w.state.Ahead > 0 && b.LastChange(ledger.Commit) > 0:
+		told = offer("Not pushed: "+count(w.state.Ahead, "commit")+on+".", "git says so")
+	case w == nil && unpushed > 0:
+		told = offer("Committed"+on+", with no push seen since.", "the transcript shows no push",
+			when(b.Now.Turn-at.Turn > 1, "the user may have pushed since"))
+	}
+	if branch != "" && !told {
+		offer("Branch: "+code(branch)+".", "the work is on a branch of its own", b.blind(),
+			when(branch == "main" || branch == "master", "the usual branch"),
+			when(len(b.EditsSince(0)) == 0, "nothing was edited"),
+			when(b.summary.names(branch), inSummary))
+	}
+}
+
+// branch returns the current branch, or "" if that is in doubt.
+func (b *builder) branch() string {
+	if b.Worktree != nil {
+		return ledger.Line(b.Worktree.state.Branch, 100)
+	}
+	for _, c := range slices.Backward(b.Changes) {
+		if c.Op == ledger.Switch {
+			if c.Branch == "" {
+				return "" // a command switched, and the client's records have not followed
+			}
+			break
+		}
+	}
+	if b.Branch == "HEAD" {
+		return ""
+	}
+	return ledger.Line(b.Branch, 100)
+}

@@ -1,0 +1,94 @@
+package digest
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/carryover/carryover/digest/internal/ledger"
+	"github.com/carryover/carryover/digest/internal/prose"
+	"github.com/carryover/carryover/transcript"
+)
+
+// binding is the score from which a message is taken for a standing agreement.
+const binding = prose.Restricting
+
+// evidence is the case for a message still binding. No one sign is required.
+type evidence struct {
+	score int
+	signs []string
+}
+
+func (e *evidence) add(applies bool, points int, sign string) {
+	if applies {
+		e.score += points
+		e.signs = append(e.signs, sign)
+	}
+}
+
+func (e evidence) String() string {
+	if len(e.signs) == 0 {
+		return "nothing shows that it is finished"
+	}
+	return strings.Join(e.signs, ", ")
+}
+
+func (b *builder) evidenceFor(i int) (e evidence) {
+	s := b.Said[i]
+	weight := s.Weight()
+	e.add(weight >= prose.General, weight, "general wording")
+	e.add(weight >= prose.Restricting && weight < prose.General, weight, "restricting wording")
+	e.add(weight > 0 && weight < prose.Restricting, weight, "a wish or a correction")
+	e.add(s.Place == transcript.Rejection, 3, "the reason for a rejection")
+	e.add(s.Place == transcript.Answer, 3, "an answer to the agent's question")
+	e.add(s.Place == transcript.MidTurn || s.Place == transcript.Approval, 1, "said while the agent worked")
+	e.add(s.AfterStop && s.Place != transcript.Rejection, 1, "said on stopping the agent")
+	e.add(s.Acknowledged, 2, "the agent took it as a rule")
+	e.add(s.Times > 1 || weight > 0 && b.echoed(i), 2, "said more than once")
+	e.add(s.Long, -2, "but in a long message")
+	e.add(s.Only(prose.Order, prose.Errand, prose.Question) && weight < prose.Restricting, -1, "but it asks for work")
+	return e
+}
+
+// echoed reports whether an earlier turn made much the same point.
+func (b *builder) echoed(i int) bool {
+	s := b.Said[i]
+	return slices.ContainsFunc(b.Said[:i], func(old ledger.Said) bool {
+		return old.Replied && old.Weight() > 0 && old.Topics.Shared(s.Topics) >= 3 && min(old.Topics.Share(s.Topics), s.Topics.Share(old.Topics)) >= 0.5
+	})
+}
+
+// finished says why a message is done with, if it is.
+func (b *builder) finished(s ledger.Said) string {
+	switch {
+	case len(s.Sentences) == 0:
+		return "it is only a paste"
+	case s.Place == transcript.Answer || s.Place == transcript.Rejection && !s.Only(prose.Question):
+		return ""
+	case s.Only(prose.Question):
+		return when(s.Replied, "a question that the agent answered")
+	case s.Recorded && s.Only(prose.Errand, prose.Question) && isPublishing(s.String()):
+		return "an order that was carried out"
+	case s.Turn == b.Now.Turn && (!b.Resting || s.Place != transcript.Prompt):
+		return ""
+	}
+	return when(s.Only(prose.Errand, prose.Question) && s.Replied && !s.Acknowledged, "an order for one occasion")
+}
+
+// isPublishing reports whether an order is one that does harm when it is
+// carried out twice.
+func isPublishing(text string) bool {
+	return prose.Mentions(text, "commit|push|merge|pr|publish|deploy|tag") && len(prose.TopicsOf(text)) <= 6
+}
+
+// amends reports whether a later message may change what an earlier one ruled.
+// Showing the rule without it would be showing a falsehood.
+func amends(later, rule ledger.Said) bool {
+	shared := rule.Topics.Shared(later.Topics)
+	if shared == 0 || later.Only(prose.Question) || later.Long {
+		return false
+	}
+	lifts := prose.Mentions(later.String(), "fine now|ok now|okay now|allowed|you can|you may|feel free|forget|ignore|no longer|anymore|any more|"+
+		"change of plan|changed my mind|after all|scratch that|never mind|nevermind|go ahead and")
+	share := rule.Topics.Share(later.Topics)
+	return lifts && (share >= 0.25 || shared >= 3) || shared >= 2 && share >= 0.6
+}

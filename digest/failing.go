@@ -1,0 +1,166 @@
+package digest
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/carryover/carryover/digest/internal/ledger"
+	"github.com/carryover/carryover/digest/internal/outcome"
+	"github.com/carryover/carryover/digest/internal/shell"
+)
+
+const (
+	maxFailing = 5
+	// A failure is old once this many checks, or for other commands this many
+	// calls, have gone by without anyone returning to it.
+	checksUntilOld = 25
+	callsUntilOld  = 20
+)
+
+func (b *builder) failures() {
+	kept, checks := 0, 0
+	for i, run := range slices.Backward(b.Runs) {
+		if run.IsCheck() {
+			checks++
+		}
+		if run.Status != outcome.Failed || b.isLesson(run) {
+			continue
+		}
+		later := b.Runs[i+1:]
+		if slices.ContainsFunc(later, func(r ledger.Run) bool { return repeats(r, run) }) {
+			continue // only a command's last run is a candidate
+		}
+		text := b.command(run.Command, run.Dir) + " failed"
+		if times := b.failuresInARow(i); times > 1 {
+			text += " " + strconv.Itoa(times) + " times in a row"
+		}
+		if run.Line != "" {
+			text += ": " + run.Line
+		}
+		if since := b.changedSince(run.Seq); since != "" {
+			text = strings.TrimSuffix(text, ".") + ". Not rerun since " + since + " changed."
+		}
+		c := Candidate{Item: Item{Kind: Failing, Text: text, Command: run.Command, Status: "failed"}, Reason: "its last run failed", priority: priorityFailing}
+		if b.offer(c, run.Origin,
+			b.overtaken(run, later),
+			when(checks > checksUntilOld || !run.IsCheck() && b.Now.Call-run.Call > callsUntilOld, "the work has moved on from it"),
+			when(!run.IsCheck() && (run.Line == "" || hasKind(run, shell.Inline, shell.Edit, shell.Look)), "a throwaway command"),
+			when(b.summary.names(run.Command) && run.Line != "" && b.summary.retells(run.Line), inSummary),
+			when(kept >= maxFailing, noRoom)) {
+			kept++
+		}
+	}
+}
+
+// isLesson reports whether a failure is told among the lessons instead.
+func (b *builder) isLesson(run ledger.Run) bool {
+	return slices.ContainsFunc(b.Lessons, func(l ledger.Lesson) bool { return l.Seq == run.Seq && (l.Worked != "" || run.Setup && !run.IsCheck()) })
+}
+
+// repeats reports whether later ran any step of run again. Which step of a
+// script failed is not known, so any one leaves the failure in doubt.
+func repeats(later, run ledger.Run) bool {
+	return later.Command == run.Command || slices.ContainsFunc(later.Steps, func(s ledger.Step) bool { return slices.ContainsFunc(run.Steps, s.Same) })
+}
+
+// overtaken says why a failure may be mended though its command has not run again.
+func (b *builder) overtaken(run ledger.Run, later []ledger.Run) string {
+	for _, r := range later {
+		for _, step := range r.Steps {
+			if r.Status == outcome.Failed && !slices.ContainsFunc(run.Steps, step.Covers) {
+				continue
+			}
+			if slices.ContainsFunc(run.Steps, func(failed ledger.Step) bool { return b.supersedes(step, failed, run) }) {
+				return "a later run of " + code(r.Command) + " stands for it"
+			}
+		}
+	}
+	edits := b.EditsSince(run.Seq)
+	return when(len(edits) > 0 && b.LastChange(ledger.Commit) > edits[len(edits)-1].Seq || b.LastChange(ledger.Switch) > run.Seq,
+		"the code has since been changed and committed, or the branch left")
+}
+
+func (b *builder) supersedes(later, failed ledger.Step, run ledger.Run) bool {
+	if !failed.Kind.IsCheck() {
+		n := min(2, len(later.Words), len(failed.Words))
+		return !run.IsCheck() && slices.Equal(later.Words[:n], failed.Words[:n])
+	}
+	// Tests that run have been built.
+	alike := later.Kind == failed.Kind || later.Kind == shell.Test && failed.Kind == shell.Build
+	return later.Covers(failed) || alike && (isTaskRunner(later) && later.Words[0] != failed.Words[0] || later.Kind != failed.Kind ||
+		(failed.Covers(later) || isTaskRunner(failed) && !isTaskRunner(later)) && b.EditedSince(run.Seq) && namesFailure(later, run))
+}
+
+// namesFailure reports whether a narrower run aims at what had failed.
+func namesFailure(step ledger.Step, run ledger.Run) bool {
+	return slices.ContainsFunc(step.Words[1:], func(word string) bool {
+		word = strings.Trim(word[strings.LastIndexAny(strings.TrimRight(word, "/."), "/=:")+1:], "./^$")
+		return len(word) > 4 && strings.Contains(run.Line, word)
+	})
+}
+
+// isTaskRunner reports whether a step hides what it really runs.
+func isTaskRunner(s ledger.Step) bool {
+	return slices.Contains([]string{"make", "just", "task", "mise", "tox", "nox", "rake", "turbo", "nx"}, s.Words[0]) || strings.HasSuffix(s.Words[0], ".sh")
+}
+
+func hasKind(run ledger.Run, kinds ...shell.Kind) bool {
+	return slices.ContainsFunc(run.Steps, func(s ledger.Step) bool { return slices.Contains(kinds, s.Kind) })
+}
+
+func (b *builder) failuresInARow(last int) (times int) {
+	run := b.Runs[last]
+	for _, r := range slices.Backward(b.Runs[:last+1]) {
+		if repeats(r, run) {
+			if r.Status != outcome.Failed || r.Command != run.Command {
+				break
+			}
+			times++
+		}
+	}
+	return times
+}
+
+func (b *builder) lastCheck() {
+	for _, run := range slices.Backward(b.Runs) {
+		if !run.IsCheck() {
+			continue
+		}
+		if run.Status != outcome.Passed {
+			return
+		}
+		text := "Last check: " + b.command(run.Command, run.Dir) + " passed"
+		if run.Line != "" {
+			text += " (" + run.Line + ")"
+		}
+		since := b.changedSince(run.Seq)
+		if since != "" {
+			text += ", before " + since + " changed"
+		}
+		c := Candidate{Item: Item{Kind: Check, Text: text + ".", Command: run.Command, Status: "passed"}, Reason: "the last check", priority: priorityState}
+		b.offer(c, run.Origin, when(run.Window < b.Now.Window && since == "" && b.Now.Call-run.Call > callsUntilOld, "the work has moved on from it"),
+			when(since == "" && b.summary.names(run.Command), inSummary))
+		return
+	}
+}
+
+// changedSince names the files that were edited after a record.
+func (b *builder) changedSince(seq int64) string {
+	switch edits := b.EditsSince(seq); len(edits) {
+	case 0:
+		return ""
+	case 1:
+		return b.Short(edits[0].Path)
+	default:
+		return count(len(edits), "file")
+	}
+}
+
+// command spells a command, with its folder if that is not the working one.
+func (b *builder) command(command, dir string) string {
+	if dir == b.Cwd || dir == "." {
+		return code(command)
+	}
+	return code(command) + " (in " + ledger.Line(b.Short(dir), 120) + ")"
+}

@@ -1,0 +1,73 @@
+package digest
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/carryover/carryover/digest/internal/ledger"
+)
+
+const (
+	maxEdits = 10
+	maxReads = 8
+)
+
+// edits lists the session's edits that are not committed. Without git it can
+// say only that the transcript shows no commit.
+func (b *builder) edits() {
+	settled := b.LastChange(ledger.Commit, ledger.Switch, ledger.Settle)
+	var open []ledger.Touch
+	label := "Edited, with no commit seen since"
+	for _, t := range b.EditsSince(0) {
+		dirty := t.Seq > settled
+		if b.Worktree != nil {
+			dirty, label = b.Worktree.dirty(t.Path), "Edited and not committed"
+		}
+		if dirty {
+			open = append(open, t)
+		}
+	}
+	named := slices.ContainsFunc(open, func(t ledger.Touch) bool { return b.summary.namesFile(t.Path) })
+	if named || len(open) > maxEdits {
+		label += ", among " + count(len(open), "file")
+	}
+	kept := 0
+	for _, t := range open {
+		c := Candidate{Item: Item{Kind: Edit}, Reason: "an edit in flight", label: label + ": ", part: b.Short(t.Path), priority: priorityState}
+		if b.offer(c, t.Origin, when(b.summary.namesFile(t.Path), inSummary), when(kept >= maxEdits, noRoom)) {
+			kept++
+		}
+	}
+}
+
+func (w *Worktree) dirty(file string) bool {
+	return slices.ContainsFunc(w.state.Dirty, func(p string) bool { return filepath.ToSlash(p) == file })
+}
+
+// reads lists the files of the last window that nothing else names.
+func (b *builder) reads() {
+	var seen []string
+	kept := 0
+	for _, t := range slices.Backward(b.Touches) {
+		if t.Window < b.Now.Window || slices.Contains(seen, t.Path) {
+			continue
+		}
+		seen = append(seen, t.Path)
+		short := b.Short(t.Path)
+		listed := slices.ContainsFunc(b.candidates, func(c Candidate) bool { return c.Fate == Kept && c.Kind == Edit && c.part == short })
+		c := Candidate{Item: Item{Kind: Read}, Reason: "recently in use", label: "Also worked with, newest first: ", part: short, priority: priorityRead}
+		if b.offer(c, t.Origin, b.blind(),
+			when(b.summary.namesFile(t.Path), inSummary),
+			when(listed, "another line shows it"),
+			when(!b.InProject(t.Path) && isScratch(t.Path) || path.Base(t.Path) == "CLAUDE.md", "a scratch file, or one that the client restores"),
+			when(kept >= maxReads, "newer files are more likely to be needed")) {
+			kept++
+		}
+	}
+}
+
+func isScratch(p string) bool {
+	return strings.Contains(p, "/tmp/") || strings.Contains(p, "/.claude/") || strings.Contains(p, "/var/folders/")
+}

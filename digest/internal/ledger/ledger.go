@@ -1,0 +1,200 @@
+// Package ledger folds a conversation into the facts that a digest is made of.
+//
+// Each kind of fact has a list in the order of the conversation and a file that
+// extracts it. Text is masked before it is cut or stored. The lists are bounded,
+// and pruned by counts alone, so that folding a transcript in pieces gives what
+// folding it at once does.
+package ledger
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/carryover/carryover/transcript"
+)
+
+// Origin is the place in the conversation that a fact rests on.
+type Origin struct {
+	Seq    int64
+	UUID   string
+	Offset int64
+	Window int // how many boundaries stood above it
+	Turn   int // how many prompts
+	Call   int // how many finished calls
+}
+
+func (o Origin) seq() int64 { return o.Seq }
+
+// Ledger is the working state of one conversation.
+type Ledger struct {
+	Now      Origin // the last record
+	Time     time.Time
+	Session  string
+	Boundary string // the uuid of the last boundary
+	Root     string // the folder in which the session began
+	Cwd      string
+	Branch   string
+	Resting  bool   // the agent's last record was a reply, and not a call
+	Stopped  bool   // the person interrupted or refused, and has said nothing since
+	Refused  string // what they refused
+
+	Said    []Said
+	Runs    []Run
+	Habits  []Habit
+	Lessons []Lesson
+	Mishaps []Mishap
+	Touches []Touch
+	Reverts []Revert
+	Changes []Change
+	Tasks   []Task
+	Plans   []Plan
+	Jobs    []Job
+	Reports []Report
+	Deeds   []Deed
+	Intents []Intent
+}
+
+// Fold adds the next record of the conversation.
+func (l *Ledger) Fold(r *transcript.Record) {
+	if r.Abandons != 0 {
+		l.abandon(r.Abandons)
+	}
+	l.Now.Seq, l.Now.UUID, l.Now.Offset = r.Seq, r.UUID, r.Offset
+	if !r.Time.IsZero() {
+		l.Time = r.Time
+	}
+	if l.Root == "" && r.Cwd != "" {
+		l.Root, l.Cwd = slashed(r.Cwd), slashed(r.Cwd)
+	}
+	switch r.Kind {
+	case transcript.Boundary:
+		l.Now.Window++
+		l.Boundary = r.UUID
+	case transcript.Link:
+		l.foldLink(r.Text)
+	case transcript.Agent:
+		l.foldReply(r)
+	}
+	l.Stopped = l.Stopped || r.Interrupted
+	for _, notice := range r.Notices {
+		l.foldNotice(notice)
+	}
+	for _, result := range r.Results {
+		l.foldResult(result)
+	}
+	l.foldWords(r)
+	// Last, since a result's record has the folder in which its command ended.
+	if r.Kind == transcript.User || r.Kind == transcript.Agent {
+		l.foldPlace(r)
+	}
+}
+
+func (l *Ledger) foldPlace(r *transcript.Record) {
+	if r.Cwd != "" {
+		l.Cwd = slashed(r.Cwd)
+	}
+	if r.Session != "" {
+		l.Session = r.Session
+	}
+	if r.Branch != "" && r.Branch != l.Branch {
+		if l.Branch != "" {
+			l.addChange(Change{Op: Switch, Branch: r.Branch})
+		}
+		l.Branch = r.Branch
+	}
+}
+
+func (l *Ledger) foldReply(r *transcript.Record) {
+	if len(r.Calls) > 0 {
+		l.Resting = false
+	}
+	if strings.TrimSpace(r.Text) == "" {
+		return
+	}
+	l.Resting = len(r.Calls) == 0
+	l.noteReply(r.Text)
+	l.foldIntent(r.Text)
+	if len(r.Text) >= minAccount {
+		l.useReports()
+	}
+}
+
+func (l *Ledger) foldResult(r transcript.Result) {
+	l.Now.Call++
+	switch {
+	case r.Rejected:
+		l.Stopped, l.Refused = true, l.describe(r.Call)
+	case r.Call.Tool == "Bash" || r.Call.Tool == "PowerShell":
+		l.foldRun(r)
+	case r.IsError:
+		l.foldMishap(r)
+	default:
+		l.foldCure(r.Call)
+		l.foldFile(r.Call)
+		l.foldTasks(r)
+		l.foldJobs(r)
+		l.foldToolDeed(r)
+	}
+}
+
+// abandon forgets the turns that a rewind went back over.
+func (l *Ledger) abandon(from int64) {
+	before(&l.Said, from)
+	before(&l.Runs, from)
+	before(&l.Habits, from)
+	before(&l.Lessons, from)
+	before(&l.Mishaps, from)
+	before(&l.Touches, from)
+	before(&l.Reverts, from)
+	before(&l.Tasks, from)
+	before(&l.Plans, from)
+	before(&l.Reports, from)
+	before(&l.Intents, from)
+	// Commits, jobs and outside actions stay: a rewind does not undo them.
+}
+
+func before[T interface{ seq() int64 }](list *[]T, seq int64) {
+	*list = slices.DeleteFunc(*list, func(fact T) bool { return fact.seq() >= seq })
+}
+
+// add appends a fact, and forgets the oldest quarter of a full list.
+func add[T any](list *[]T, fact T, limit int) {
+	if len(*list) >= limit {
+		*list = slices.Delete(*list, 0, limit/4)
+	}
+	*list = append(*list, fact)
+}
+
+// slashed gives paths one spelling, whichever system recorded them.
+func slashed(p string) string {
+	if len(p) > 2 && (p[1] == ':' || p[0] == '\\') {
+		p = strings.ReplaceAll(p, `\`, "/")
+	}
+	return path.Clean(p)
+}
+
+// resolve makes p absolute, as far as its text allows.
+func resolve(dir, p string) string {
+	if p = slashed(p); strings.ContainsAny(p[:1], "/~$") || len(p) > 1 && p[1] == ':' {
+		return p
+	}
+	return path.Join(dir, p)
+}
+
+// Short spells a path from the working folder, if it lies below that.
+func (l *Ledger) Short(p string) string {
+	return strings.TrimPrefix(p, strings.TrimSuffix(l.Cwd, "/")+"/")
+}
+
+// InProject reports whether a path is part of the work, and not a scratch file
+// or one of the client's own.
+func (l *Ledger) InProject(p string) bool {
+	for _, dir := range [...]string{l.Cwd, l.Root} {
+		if rest, ok := strings.CutPrefix(p, dir+"/"); ok {
+			return !strings.HasPrefix(rest, ".git/") && !strings.HasPrefix(rest, ".claude/projects/") && !strings.HasPrefix(rest, ".claude/plans/")
+		}
+	}
+	return false
+}

@@ -1,0 +1,79 @@
+package ledger
+
+import (
+	"slices"
+
+	"github.com/carryover/carryover/digest/internal/outcome"
+	"github.com/carryover/carryover/digest/internal/prose"
+	"github.com/carryover/carryover/digest/internal/shell"
+)
+
+const (
+	maxLessons = 48
+	// cureReach is how many calls after a failure can still be its cure.
+	cureReach = 8
+)
+
+// Lesson is a command that failed for how it was called, and the one that then
+// worked, if any.
+type Lesson struct {
+	Origin
+	Failed Run
+	Worked string
+	Dir    string // where Worked ran
+	Times  int
+}
+
+func (l *Ledger) foldLesson(run Run) {
+	same := func(lesson Lesson) bool { return lesson.Failed.Command == run.Command && lesson.Failed.Dir == run.Dir }
+	if run.Status == outcome.Failed && (run.Setup || !run.IsCheck()) {
+		lesson := Lesson{Origin: run.Origin, Failed: run, Times: 1}
+		if i := slices.IndexFunc(l.Lessons, same); i >= 0 {
+			lesson.Times, lesson.Worked, lesson.Dir = l.Lessons[i].Times+1, l.Lessons[i].Worked, l.Lessons[i].Dir
+			l.Lessons = slices.Delete(l.Lessons, i, i+1)
+		}
+		if run.Line != "" && !slices.ContainsFunc(run.Steps, func(s Step) bool { return s.Kind == shell.Inline || s.Kind == shell.Edit }) {
+			l.addLesson(lesson)
+		}
+		return
+	}
+	// The same call ran after all, so there is nothing to avoid.
+	l.Lessons = slices.DeleteFunc(l.Lessons, func(lesson Lesson) bool {
+		return same(lesson) || len(lesson.Failed.Steps) == 1 && slices.ContainsFunc(run.Steps, lesson.Failed.Steps[0].Same) && len(run.Steps) == 1
+	})
+	for i := len(l.Lessons) - 1; i >= 0 && l.Lessons[i].Call >= run.Call-cureReach; i-- {
+		lesson := &l.Lessons[i]
+		if lesson.Worked == "" && (lesson.Failed.Setup || !l.EditedSince(lesson.Seq)) && cures(run, lesson.Failed) {
+			lesson.Worked, lesson.Dir = run.Command, run.Dir
+		}
+	}
+}
+
+// addLesson makes room by forgetting a failure that taught nothing, if there is one.
+func (l *Ledger) addLesson(lesson Lesson) {
+	if len(l.Lessons) >= maxLessons {
+		i := max(0, slices.IndexFunc(l.Lessons[:maxLessons-cureReach], func(old Lesson) bool { return old.Worked == "" }))
+		l.Lessons = slices.Delete(l.Lessons, i, i+1)
+	}
+	l.Lessons = append(l.Lessons, lesson)
+}
+
+// cures reports whether a run did, in another way, what a failed one tried.
+// Reading a tool's help is on the way to a cure, and is none.
+func cures(run, failed Run) bool {
+	asksForHelp := func(s Step) bool { return slices.Contains(s.Words, "--help") || slices.Contains(s.Words, "--version") }
+	if slices.ContainsFunc(run.Steps, asksForHelp) || roleOf(run) != roleOf(failed) && roleOf(failed) != shell.Run {
+		return false
+	}
+	if run.Status == outcome.Failed && !failed.Setup {
+		return false
+	}
+	tried, did := prose.TopicsOf(failed.Command), prose.TopicsOf(run.Command)
+	if failed.Setup && failed.IsCheck() {
+		return tried.Shared(did) > 0
+	}
+	sameTool := slices.ContainsFunc(run.Steps, func(s Step) bool {
+		return slices.ContainsFunc(failed.Steps, func(f Step) bool { return slices.Equal(f.Words[:min(2, len(f.Words))], s.Words[:min(2, len(s.Words))]) })
+	})
+	return sameTool && tried.Share(did) >= 0.5 || failed.Setup && len(tried) > 0 && tried.Share(did) >= 0.6
+}

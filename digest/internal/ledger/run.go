@@ -1,0 +1,196 @@
+package ledger
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/carryover/carryover/digest/internal/outcome"
+	"github.com/carryover/carryover/digest/internal/shell"
+	"github.com/carryover/carryover/transcript"
+)
+
+const (
+	maxRuns    = 256
+	maxCommand = 200
+	maxError   = 200
+	maxSteps   = 8
+	maxWords   = 24
+)
+
+// Run is one shell command and how it ended.
+type Run struct {
+	Origin
+	Command string // on one line; cut if it is not Whole
+	Whole   bool
+	Dir     string
+	Steps   []Step // what it did besides looking
+	Status  outcome.Status
+	Line    string // the telling error, or the tally of a pass
+	// Setup says that it failed for how or where it was called, and not for the code under test.
+	Setup bool
+}
+
+// Step is one simple command of a Run.
+type Step struct {
+	Key    string
+	Kind   shell.Kind
+	Dir    string
+	Words  []string
+	Passed bool
+}
+
+// Same reports whether two steps are the same command in the same folder.
+func (s Step) Same(other Step) bool { return s.Key == other.Key && s.Dir == other.Dir }
+
+// Covers reports whether a pass of s proves that other would pass.
+func (s Step) Covers(other Step) bool {
+	return shell.Covers(shell.Step{Words: s.Words, Dir: s.Dir, Kind: s.Kind}, shell.Step{Words: other.Words, Dir: other.Dir, Kind: other.Kind})
+}
+
+// IsCheck reports whether the run tests, builds or lints.
+func (r Run) IsCheck() bool {
+	return slices.ContainsFunc(r.Steps, func(s Step) bool { return s.Kind.IsCheck() })
+}
+
+func (l *Ledger) foldRun(r transcript.Result) {
+	command := r.Call.Arg("command")
+	script := shell.Parse(command)
+	work := slices.DeleteFunc(slices.Clone(script.Steps), isChatter)
+	if job := r.Detail("backgroundTaskId"); job != "" || r.Call.Arg("run_in_background") == "true" {
+		if !r.IsError {
+			l.startJob(cmp.Or(job, jobIn(r.Output())), script.Core, false)
+			l.addRun(l.newRun(script, work)) // whatever it gave before is no longer its last state
+		}
+		return
+	}
+	if len(work) == 0 && !r.IsError {
+		l.foldStatus(script.Steps, r)
+		return
+	}
+	output := r.Output()
+	if neverRan(r, output) {
+		return
+	}
+	if len(work) == 0 {
+		if work = script.Steps; len(work) != 1 || !strings.Contains(output, "command not found") {
+			return
+		}
+	}
+	run := l.newRun(script, work)
+	judge(&run, script.Steps, work, r, output)
+	l.foldWrites(run, work)
+	l.foldChanges(run, work, output)
+	l.foldStatus(script.Steps, r)
+	l.foldShellDeeds(run, work, output)
+	l.foldHabit(run)
+	l.foldLesson(run)
+	l.addRun(run)
+}
+
+// isChatter reports whether a step only looks, with a tool that every agent
+// knows. Looking with a project's own tool can be worth remembering.
+func isChatter(s shell.Step) bool {
+	if s.Kind != shell.Look {
+		return false
+	}
+	return !slices.Contains([]string{"gh", "glab", "kubectl", "docker", "aws", "gcloud", "az"}, s.Words[0]) &&
+		!slices.Contains(s.Words, "--help") && !slices.Contains(s.Words, "--version")
+}
+
+// neverRan reports whether the client, and not the command, gave the result.
+func neverRan(r transcript.Result, output string) bool {
+	head := output[:min(len(output), 300)]
+	return r.Detail("interrupted") == "true" || r.IsError && (strings.HasPrefix(head, "<tool_use_error>") || strings.Contains(head, "[Request interrupted") ||
+		!strings.HasPrefix(head, "Exit code") && (strings.Contains(head, "denied this tool") || strings.HasPrefix(head, "Permission") ||
+			strings.Contains(head, "requires approval") || strings.HasPrefix(head, "PreToolUse") || strings.HasPrefix(head, "Cancelled")))
+}
+
+func (l *Ledger) newRun(script shell.Script, work []shell.Step) Run {
+	run := Run{Origin: l.Now, Dir: l.Cwd, Command: Line(script.Core, maxCommand)}
+	run.Whole = !strings.Contains(script.Core, "\n") && !strings.HasSuffix(run.Command, "…")
+	if !run.Whole && len(work) == 1 {
+		run.Command = Line(work[0].Text, maxCommand)
+	}
+	if len(script.Steps) > 0 {
+		run.Dir = resolve(l.Cwd, script.Steps[0].Dir)
+	}
+	for _, s := range work[:min(len(work), maxSteps)] {
+		step := Step{Key: Line(s.Key, maxCommand), Kind: s.Kind, Dir: resolve(l.Cwd, s.Dir)}
+		// Words of the masked key, since a secret is often known only by the word before it.
+		for _, word := range s.Words[:min(len(s.Words), maxWords)] {
+			if len(word) > maxCommand/2 || step.Key != s.Key && !strings.Contains(step.Key, word) {
+				word = "…"
+			}
+			step.Words = append(step.Words, strings.Clone(word))
+		}
+		run.Steps = append(run.Steps, step)
+	}
+	return run
+}
+
+// judge sets a run's outcome. An exit status counts only for the steps that
+// decide it, and output only for steps that are not just showing a file or a log.
+func judge(run *Run, all, work []shell.Step, r transcript.Result, output string) {
+	var verdict outcome.Verdict
+	shows := func(s shell.Step) bool {
+		return s.Kind == shell.Look && s.Words[0] != "echo" && s.Words[0] != "sleep" && s.Words[0] != "printf"
+	}
+	if slices.ContainsFunc(work, func(s shell.Step) bool { return s.Kind != shell.Look && s.Kind != shell.Edit && !s.Background }) {
+		verdict = outcome.Judge(output)
+	}
+	// A failure in the output may be that of a log which the script showed.
+	doubtful := verdict.Status == outcome.Failed && !run.IsCheck() && slices.ContainsFunc(all, shows)
+	exited := r.IsError && r.Detail("returnCodeInterpretation") == ""
+	decides := slices.ContainsFunc(work, func(s shell.Step) bool { return s.Decides })
+	blameless := slices.ContainsFunc(all, func(s shell.Step) bool { return s.Decides && shows(s) && len(all) > 1 })
+	setup := func() bool { return outcome.Environmental(output) }
+	switch {
+	case doubtful:
+	case verdict.Status == outcome.Failed:
+		run.Status, run.Line, run.Setup = outcome.Failed, Line(verdict.Line, maxError), setup()
+	case exited && decides && !blameless, !exited && !decides && verdict.Status == outcome.Unknown && len(output) < 600 && setup():
+		run.Status, run.Line, run.Setup = outcome.Failed, Line(outcome.Telling(output), maxError), setup()
+	case !exited:
+		checks := 0
+		for _, s := range work {
+			if s.Kind.IsCheck() {
+				checks++
+			}
+		}
+		run.Status = outcome.Passed
+		for i := range run.Steps {
+			s := work[i]
+			run.Steps[i].Passed = s.Certain && !s.Background && (s.Decides && !r.Call.ByUser || verdict.Status == outcome.Passed && checks <= 1)
+			if !run.Steps[i].Passed {
+				run.Status = outcome.Unknown
+			}
+		}
+		if run.Status == outcome.Passed && verdict.Status == outcome.Passed {
+			run.Line = Line(verdict.Line, maxError/2)
+		}
+	}
+}
+
+// addRun bounds checks and other runs apart, so that neither pushes out the other.
+func (l *Ledger) addRun(run Run) {
+	if len(run.Steps) == 0 {
+		return
+	}
+	if len(l.Runs) >= maxRuns {
+		kept := make([]Run, 0, maxRuns)
+		checks, others := 0, 0
+		for _, r := range slices.Backward(l.Runs) {
+			count := &others
+			if r.IsCheck() {
+				count = &checks
+			}
+			if *count++; *count <= maxRuns/4 {
+				kept = append(kept, r)
+			}
+		}
+		slices.Reverse(kept)
+		l.Runs = kept
+	}
+	l.Runs = append(l.Runs, run)
+}

@@ -1,0 +1,130 @@
+package ledger
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/carryover/carryover/digest/internal/prose"
+	"github.com/carryover/carryover/transcript"
+)
+
+const (
+	maxSaid = 400
+	// longMessage is the size from which a message is rarely about one thing.
+	longMessage = 400
+)
+
+// Said is one message, with what the conversation shows about it.
+type Said struct {
+	Origin
+	prose.Message
+	Place  transcript.Place
+	About  string // the question, the slash command or the refused call
+	Topics prose.Topics
+	Long   bool
+
+	Times        int  // how often it was said, the earlier times being dropped
+	AfterStop    bool // the person stopped the agent to say it
+	Replied      bool
+	Acknowledged bool // the reply took it as a rule or a correction
+	Recorded     bool // a commit, a push or an outside action followed in its turn
+}
+
+// Weight returns the weight of the message's weightiest sentence.
+func (s Said) Weight() (weight int) {
+	for _, sentence := range s.Sentences {
+		weight = max(weight, sentence.Weight)
+	}
+	return weight
+}
+
+// Only reports whether each sentence has one of these forms, or is a nudge.
+func (s Said) Only(forms ...prose.Form) bool {
+	return !slices.ContainsFunc(s.Sentences, func(x prose.Sentence) bool { return x.Form != prose.Nudge && !slices.Contains(forms, x.Form) })
+}
+
+func (l *Ledger) foldWords(r *transcript.Record) {
+	if r.Prompt {
+		l.Now.Turn++
+		l.Resting = false
+	}
+	for _, w := range r.Words {
+		if w.Place == transcript.Plan {
+			l.addPlan(w.Text, "")
+			continue
+		}
+		text := masked(w.Text)
+		s := Said{Origin: l.Now, Message: prose.Read(text), Place: w.Place, About: Line(w.About, 160), Times: 1, AfterStop: l.Stopped}
+		if l.Stopped && s.About == "" {
+			s.About = l.Refused
+		}
+		if len(s.Sentences) == 0 && !r.Prompt || len(s.Sentences) > 0 && s.Only() && w.Place != transcript.Answer && w.Place != transcript.Command {
+			continue // a nudge
+		}
+		own := s.String()
+		s.Long, s.Topics = len([]rune(own)) > longMessage, prose.TopicsOf(own)
+		l.addSaid(s)
+		if r.Prompt {
+			l.Intents = nil
+		}
+	}
+	if r.Prompt || len(r.Words) > 0 {
+		l.Stopped, l.Refused = false, ""
+	}
+}
+
+// addSaid keeps only the newest of messages that say the same.
+func (l *Ledger) addSaid(s Said) {
+	const enough = 3 // with fewer topics, two messages can agree by chance
+	for i, old := range slices.Backward(l.Said) {
+		if len(old.Topics) != len(s.Topics) || old.Topics.Shared(s.Topics) < len(s.Topics) || s.Place == transcript.Answer && old.About != s.About {
+			continue
+		}
+		if prose.Flat(old.String()) == prose.Flat(s.String()) {
+			if s.Times = old.Times; old.Replied { // else it was only sent twice
+				s.Times++
+			}
+			s.Acknowledged = old.Acknowledged
+		} else if len(s.Topics) < enough || old.Weight() > s.Weight() {
+			continue
+		}
+		l.Said = slices.Delete(l.Said, i, i+1)
+		break
+	}
+	if len(l.Said) >= maxSaid {
+		l.pruneSaid()
+	}
+	l.Said = append(l.Said, s)
+}
+
+// pruneSaid forgets the lighter half of the older messages. A subagent's task
+// is never forgotten.
+func (l *Ledger) pruneSaid() {
+	worth := func(s Said) int {
+		if s.Place == transcript.Task && s.Turn <= 1 {
+			return 100
+		}
+		if s.Place == transcript.Rejection || s.Place == transcript.Answer || s.Acknowledged || s.Foreign {
+			return s.Weight() + 2
+		}
+		return s.Weight()
+	}
+	older := l.Said[:maxSaid*3/4]
+	slices.SortStableFunc(older, func(a, b Said) int { return cmp.Compare(worth(a), worth(b)) })
+	l.Said = slices.Delete(l.Said, 0, len(older)/2)
+	slices.SortStableFunc(l.Said, func(a, b Said) int { return cmp.Compare(a.Seq, b.Seq) })
+}
+
+func (l *Ledger) noteReply(text string) {
+	for i := len(l.Said) - 1; i >= 0 && !l.Said[i].Replied; i-- {
+		s := &l.Said[i]
+		s.Replied = true
+		s.Acknowledged = s.Acknowledged || i == len(l.Said)-1 && s.Turn == l.Now.Turn && prose.Acknowledges(text)
+	}
+}
+
+func (l *Ledger) noteRecorded() {
+	for i := len(l.Said) - 1; i >= 0 && i >= len(l.Said)-3; i-- {
+		l.Said[i].Recorded = true
+	}
+}

@@ -1,0 +1,56 @@
+package ledger
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/carryover/carryover/digest/redact"
+)
+
+func masked(text string) string { return redact.Mask(redact.Plain(text)) }
+
+// Line masks a text, puts it on one line and then cuts it to limit bytes.
+func Line(text string, limit int) string {
+	return Cut(strings.Join(strings.Fields(masked(text)), " "), limit)
+}
+
+// Cut shortens a masked text to about limit bytes, and marks the cut.
+func Cut(text string, limit int) string {
+	if len(text) <= limit {
+		return strings.Clone(text)
+	}
+	for limit > 0 && !utf8.RuneStart(text[limit]) {
+		limit--
+	}
+	text = text[:limit]
+	if space := strings.LastIndexByte(text, ' '); space > limit*3/4 {
+		text = text[:space]
+	}
+	if mask := strings.LastIndex(text, "[redacted"); mask >= 0 && !strings.Contains(text[mask:], "]") {
+		text = text[:mask]
+	}
+	return text + "…"
+}
+
+// firstLine returns the first line that says something, without Markdown's marks.
+func firstLine(text string) string {
+	for line := range strings.Lines(text) {
+		if line = strings.Trim(line, "#*-` \t\r\n"); line != "" {
+			return line
+		}
+	}
+	return ""
+}
+
+// firstLink returns the first web address in a text.
+func firstLink(text string) string {
+	start := strings.Index(text, "https://")
+	if start < 0 {
+		return ""
+	}
+	link := text[start:]
+	if end := strings.IndexAny(link, " \t\r\n\"'<>)\\,"); end >= 0 {
+		link = link[:end]
+	}
+	return Line(strings.TrimRight(link, "."), 200)
+}

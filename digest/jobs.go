@@ -1,0 +1,45 @@
+package digest
+
+import (
+	"slices"
+	"time"
+)
+
+const (
+	maxJobs    = 4
+	maxReports = 3
+	// jobLife bounds the belief in a job: a client that exits ends its jobs
+	// and records nothing of it.
+	jobLife = 6 * time.Hour
+)
+
+func (b *builder) jobs() {
+	kept := 0
+	for _, j := range slices.Backward(b.Jobs) {
+		part := code(j.What)
+		if j.Agent {
+			part = `subagent "` + j.What + `"`
+		}
+		c := Candidate{Item: Item{Kind: Job}, Reason: "a background job", label: "Started in the background, with no end seen: ", part: part + " (" + j.ID + ")", priority: priorityState}
+		if !j.Agent {
+			c.Command = j.What
+		}
+		if b.offer(c, j.Origin, when(b.Time.Sub(j.Started) > jobLife, "it has probably ended"), when(b.summary.names(j.ID), inSummary), when(kept >= maxJobs, noRoom)) {
+			kept++
+		}
+	}
+}
+
+func (b *builder) reports() {
+	kept := 0
+	for _, r := range slices.Backward(b.Reports) {
+		text := `Subagent "` + r.From + `" reported, and nothing has come of it yet: "` + r.Gist + `"` + b.address(r.Origin)
+		if b.offer(Candidate{Item: Item{Kind: Report, Text: text}, Reason: "no edit or account followed it", priority: priorityState}, r.Origin,
+			b.preserved(r.Origin),
+			when(r.Window < b.Now.Window, "the work has moved on from it"),
+			when(b.summary.touches(r.Gist), inSummary),
+			when(kept >= maxReports, noRoom)) {
+			kept++
+		}
+	}
+}

@@ -1,0 +1,108 @@
+package digest
+
+import (
+	"bytes"
+	"context"
+	"encoding/binary"
+	"encoding/gob"
+	"errors"
+	"hash/crc32"
+	"io"
+	"path"
+	"slices"
+
+	"github.com/carryover/carryover/digest/internal/ledger"
+	"github.com/carryover/carryover/transcript"
+)
+
+// ledgerFormat changes whenever the folding does, so that old ledgers are rebuilt.
+const ledgerFormat = "carryover ledger 1\n"
+
+var errLedgerFormat = errors.New("not a ledger of this release")
+
+// Ledger is the working state folded from a session's records so far. The zero
+// value is empty, and its size is bounded whatever the transcript's.
+type Ledger struct {
+	cursor transcript.Cursor
+	facts  ledger.Ledger
+	gap    int64 // bytes of the transcript that were jumped over
+}
+
+// Advance folds the records of r, which continues the transcript at l.Offset.
+// It stops before a half-written last line, which the next call picks up.
+func (l *Ledger) Advance(ctx context.Context, r io.Reader) error {
+	return l.cursor.Advance(ctx, r, l.facts.Fold)
+}
+
+// Follow folds what a file of that size has gained. If the file shrank or was
+// rewritten, the ledger keeps what it had.
+func (l *Ledger) Follow(ctx context.Context, f io.ReaderAt, size int64) error {
+	return l.cursor.Follow(ctx, f, size, l.facts.Fold)
+}
+
+// Inherit folds the part of another transcript that this one continues.
+func (l *Ledger) Inherit(ctx context.Context, parent io.Reader) error {
+	defer l.cursor.Jump(0)
+	return l.Advance(ctx, parent)
+}
+
+// Skip jumps ahead to offset, for want of time. The digest then says so, and
+// keeps only the person's words from before, since all else may be outdated.
+func (l *Ledger) Skip(offset int64) {
+	f := l.facts
+	l.facts = ledger.Ledger{Now: f.Now, Root: f.Root, Cwd: f.Cwd, Boundary: f.Boundary, Said: f.Said}
+	l.facts.Now.Turn++
+	l.gap += offset - l.Offset()
+	l.cursor.Jump(offset)
+}
+
+// Offset returns how far into its transcript the ledger has come.
+func (l *Ledger) Offset() int64 { return l.cursor.Offset() }
+
+// Counts says what became of the lines read so far.
+func (l *Ledger) Counts() transcript.Counts { return l.cursor.Counts() }
+
+// Boundary returns the uuid of the last boundary, or "" before the first.
+func (l *Ledger) Boundary() string { return l.facts.Boundary }
+
+// Folders returns the folders of the files most recently in use, newest first.
+func (l *Ledger) Folders(limit int) (list []string) {
+	for _, t := range slices.Backward(l.facts.Touches) {
+		if dir := path.Dir(t.Path); len(list) < limit && t.Window >= l.facts.Now.Window-1 && l.facts.InProject(t.Path) && !slices.Contains(list, dir) {
+			list = append(list, dir)
+		}
+	}
+	return list
+}
+
+// savedLedger has exported fields for encoding/gob alone.
+type savedLedger struct {
+	Cursor *transcript.Cursor
+	Facts  *ledger.Ledger
+	Gap    int64
+}
+
+// MarshalBinary saves the ledger as a cache, which other releases may refuse.
+func (l *Ledger) MarshalBinary() ([]byte, error) {
+	b := bytes.NewBufferString(ledgerFormat)
+	if err := gob.NewEncoder(b).Encode(savedLedger{&l.cursor, &l.facts, l.gap}); err != nil {
+		return nil, err
+	}
+	return binary.BigEndian.AppendUint32(b.Bytes(), crc32.ChecksumIEEE(b.Bytes())), nil
+}
+
+// UnmarshalBinary restores a saved ledger. After an error the ledger is empty.
+func (l *Ledger) UnmarshalBinary(data []byte) error {
+	*l = Ledger{}
+	end := len(data) - crc32.Size
+	if end < len(ledgerFormat) || !bytes.HasPrefix(data, []byte(ledgerFormat)) || crc32.ChecksumIEEE(data[:end]) != binary.BigEndian.Uint32(data[end:]) {
+		return errLedgerFormat
+	}
+	saved := savedLedger{Cursor: &l.cursor, Facts: &l.facts}
+	if err := gob.NewDecoder(bytes.NewReader(data[len(ledgerFormat):end])).Decode(&saved); err != nil {
+		*l = Ledger{}
+		return err
+	}
+	l.gap = saved.Gap
+	return nil
+}

@@ -1,0 +1,88 @@
+package digest
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/carryover/carryover/digest/internal/ledger"
+)
+
+const (
+	maxLessons = 4
+	maxMishaps = 3
+	maxReverts = 2
+)
+
+func (b *builder) lessons() {
+	var told []ledger.Lesson
+	for _, l := range slices.Backward(b.Lessons) {
+		failed := l.Failed
+		if l.Worked == "" && (!failed.Setup || failed.IsCheck()) {
+			continue // a failure, and no lesson
+		}
+		text := b.command(failed.Command, failed.Dir) + " gave: " + failed.Line
+		if l.Worked != "" {
+			text = strings.TrimSuffix(text, ".") + ". Then this worked: " + b.command(l.Worked, l.Dir)
+		}
+		c := Candidate{Item: Item{Kind: Lesson, Text: text, Command: failed.Command}, Reason: "an error that could be met again", priority: priorityLesson}
+		same := func(t ledger.Lesson) bool {
+			return t.Failed.Line == failed.Line || l.Worked != "" && t.Worked == l.Worked
+		}
+		if b.offer(c, l.Origin,
+			when(slices.ContainsFunc(told, same), "a later lesson says the same"),
+			when(b.summary.quotes(failed.Line) && (l.Worked == "" || b.summary.names(l.Worked)), inSummary),
+			when(!failed.Setup && l.Times == 1 && b.Now.Window-l.Window > 1, "a single slip, long ago"),
+			when(len(told) >= maxLessons, noRoom)) {
+			told = append(told, l)
+		}
+	}
+}
+
+func (b *builder) mishaps() {
+	kept := 0
+	for _, m := range slices.Backward(b.Mishaps) {
+		if b.offer(Candidate{Item: Item{Kind: Lesson, Text: describeMishap(m)}, Reason: "an error that could be met again", priority: priorityLesson}, m.Origin,
+			when(m.Worked == "" && m.Recovered && m.Path == "", "the tool has worked since, and nothing shows why it failed"),
+			when(m.Path != "" && m.Window < b.Now.Window && m.Times == 1, "a single slip, long ago"),
+			when(b.summary.quotes(m.Error), inSummary),
+			when(kept >= maxMishaps, noRoom)) {
+			kept++
+		}
+	}
+}
+
+func describeMishap(m ledger.Mishap) string {
+	if !m.Recovered && m.Times > 1 && m.Path == "" {
+		return m.Tool + " failed " + count(m.Times, "time") + " and has not worked since: " + m.Error
+	}
+	text := m.Tool
+	if m.Arguments != "" {
+		text += " " + code(m.Arguments)
+	}
+	if text += " gave: " + m.Error; m.Worked != "" {
+		text = strings.TrimSuffix(text, ".") + ". Then this worked: " + code(m.Worked)
+	}
+	return text
+}
+
+func (b *builder) reverts() {
+	kept := 0
+	for _, r := range slices.Backward(b.Reverts) {
+		text := "Undone"
+		if r.Path != "" {
+			text += " in " + b.Short(r.Path)
+		}
+		if r.How != "" {
+			text += " by " + code(r.How)
+		}
+		if r.What != "" {
+			text += ": the edit that added " + code(r.What)
+		}
+		if b.offer(Candidate{Item: Item{Kind: Revert, Text: text + b.address(r.Origin)}, Reason: "a dead end", priority: priorityLesson}, r.Origin,
+			when(b.Now.Window-r.Window > 1, "the work has moved on from it"),
+			when(r.Path != "" && b.summary.retells("revert "+b.Short(r.Path)), inSummary),
+			when(kept >= maxReverts, noRoom)) {
+			kept++
+		}
+	}
+}

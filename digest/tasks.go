@@ -1,0 +1,69 @@
+package digest
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/carryover/carryover/digest/internal/ledger"
+)
+
+const (
+	maxTasks = 8
+	// turnsUntilOld is how many prompts a task list or a plan stays believable
+	// without an update. Agents leave lists unfinished when the work moves on.
+	turnsUntilOld = 4
+)
+
+func (b *builder) tasks() {
+	var updated ledger.Origin
+	for _, t := range b.Tasks {
+		updated = t.Origin
+	}
+	tasks := slices.Clone(b.Tasks)
+	slices.SortStableFunc(tasks, func(x, y ledger.Task) int { return cmp.Or(cmp.Compare(len(x.ID), len(y.ID)), cmp.Compare(x.ID, y.ID)) })
+	kept := 0
+	for _, t := range tasks {
+		part := `"` + t.Title + `"`
+		if t.Started {
+			part += " (in progress)"
+		}
+		c := Candidate{Item: Item{Kind: Task}, Reason: "an open task", label: "Open on the task list: ", part: part, priority: priorityState}
+		if b.offer(c, t.Origin, b.blind(),
+			when(b.Now.Turn-updated.Turn > turnsUntilOld, "the list has not been kept up"),
+			when(b.summary.retells(t.Title), inSummary),
+			when(kept >= maxTasks, noRoom)) {
+			kept++
+		}
+	}
+}
+
+func (b *builder) plan() {
+	if len(b.Plans) == 0 {
+		return
+	}
+	p := b.Plans[len(b.Plans)-1]
+	text := `The user approved the plan "` + p.Title + `"`
+	if p.Path != "" {
+		text += " (" + p.Path + ")"
+	}
+	if p.Gist != "" && !b.summary.touches(p.Gist) {
+		text += ": " + p.Gist
+	}
+	b.offer(Candidate{Item: Item{Kind: Plan, Text: text + b.address(p.Origin)}, Reason: "the latest approved plan", priority: priorityState}, p.Origin,
+		b.blind(),
+		when(b.Now.Turn-p.Turn > 3*turnsUntilOld, "the work has moved on from it"),
+		when(b.summary.touches(p.Title) && b.summary.touches(p.Gist) || p.Path != "" && b.summary.namesFile(p.Path), inSummary))
+}
+
+func (b *builder) next() {
+	const callsAhead = 6 // beyond which even a step for later may have been taken
+	for _, intent := range b.Intents {
+		calls := b.Now.Call - intent.Call
+		c := Candidate{Item: Item{Kind: Next, Text: `The agent last said: "` + intent.Text + `"`}, Reason: "its own next step", priority: priorityState}
+		b.offer(c, intent.Origin, b.blind(), b.preserved(intent.Origin),
+			when(calls > callsAhead || calls > 0 && !intent.Later && (calls > 2 || b.EditedSince(intent.Seq) || b.ranSince(intent.Seq)), "it may have been done since"),
+			when(b.summary.touches(intent.Text), inSummary))
+	}
+}
+
+func (b *builder) ranSince(seq int64) bool { return len(b.Runs) > 0 && b.Runs[len(b.Runs)-1].Seq > seq }
