@@ -1,6 +1,7 @@
 package digest
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strconv"
@@ -64,6 +65,7 @@ type builder struct {
 
 // Digest returns what the ledger holds and the summary does not.
 func (l *Ledger) Digest(o Options) Digest {
+	o.Summary = cmp.Or(o.Summary, l.facts.ClosingSummary)
 	b := &builder{Ledger: &l.facts, Options: o, summary: newSummary(o.Summary)}
 	b.words()
 	b.extras()

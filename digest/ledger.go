@@ -13,6 +13,7 @@ import (
 
 	"github.com/carryover/carryover/digest/internal/ledger"
 	"github.com/carryover/carryover/transcript"
+	"github.com/carryover/carryover/transcript/store"
 )
 
 // ledgerFormat changes whenever the folding does, so that old ledgers are rebuilt.
@@ -40,10 +41,17 @@ func (l *Ledger) Follow(ctx context.Context, f io.ReaderAt, size int64) error {
 	return l.cursor.Follow(ctx, f, size, l.facts.Fold)
 }
 
-// Inherit folds the part of another transcript that this one continues.
-func (l *Ledger) Inherit(ctx context.Context, parent io.Reader) error {
-	defer l.cursor.Jump(0)
-	return l.Advance(ctx, parent)
+// Inherit starts an empty ledger with what a fork's ancestors knew up to the
+// fork. For any other transcript it does nothing.
+func (l *Ledger) Inherit(ctx context.Context, path string) (err error) {
+	for _, ancestor := range transcript.Ancestors(ctx, path) {
+		f, openErr := store.Open(ancestor.Path)
+		if err = errors.Join(err, openErr); openErr == nil {
+			err = errors.Join(err, l.Follow(ctx, f, ancestor.Size), f.Close())
+			l.cursor.Jump(0)
+		}
+	}
+	return err
 }
 
 // Skip jumps ahead to offset, for want of time. The digest then says so, and
@@ -62,8 +70,13 @@ func (l *Ledger) Offset() int64 { return l.cursor.Offset() }
 // Counts says what became of the lines read so far.
 func (l *Ledger) Counts() transcript.Counts { return l.cursor.Counts() }
 
-// Boundary returns the uuid of the last boundary, or "" before the first.
+// Boundary returns the uuid of the boundary above the window that a digest is
+// about, or "" for the first window.
 func (l *Ledger) Boundary() string { return l.facts.Boundary }
+
+// Progress counts the prompts and finished calls so far. Unlike Offset, it does
+// not move with the client's bookkeeping.
+func (l *Ledger) Progress() int { return l.facts.Now.Turn + l.facts.Now.Call }
 
 // Folders returns the folders of the files most recently in use, newest first.
 func (l *Ledger) Folders(limit int) (list []string) {

@@ -42,7 +42,7 @@ func parseBlock(raw string) (b block) {
 
 // eachBlock visits a message's blocks, and reports whether it had any content.
 // What the client wrote in the agent's name has no blocks.
-func eachBlock(message string, visit func(block)) bool {
+func eachBlock(message string, r *Record, visit func(block)) bool {
 	var content, model string
 	split.Members(message, func(key, raw string) {
 		switch key {
@@ -50,6 +50,12 @@ func eachBlock(message string, visit func(block)) bool {
 			content = raw
 		case "model":
 			model = bare(raw)
+		case "usage":
+			split.Members(raw, func(key, raw string) {
+				if strings.HasSuffix(key, "input_tokens") {
+					r.Tokens += gjson.Parse(raw).Int()
+				}
+			})
 		}
 	})
 	switch {
@@ -63,7 +69,7 @@ func eachBlock(message string, visit func(block)) bool {
 }
 
 func decodeAgent(e *envelope, r *Record) bool {
-	return e.apiError || eachBlock(e.message, func(b block) {
+	return e.apiError || eachBlock(e.message, r, func(b block) {
 		r.Kind = Agent
 		switch b.kind {
 		case "text":
@@ -76,7 +82,7 @@ func decodeAgent(e *envelope, r *Record) bool {
 
 func decodeUser(e *envelope, r *Record) bool {
 	var text string
-	known := eachBlock(e.message, func(b block) {
+	known := eachBlock(e.message, r, func(b block) {
 		switch {
 		case b.kind == "text" && len(text) < 2*maxText:
 			text = joinLines(text, unquote(split.Clip(b.text, maxText)))

@@ -31,6 +31,7 @@ type Record struct {
 	Cwd         string
 	Branch      string
 	Version     string // of the client
+	Tokens      int64  // the size of the context that an Agent record answered
 
 	Words   []Words // what the person said
 	Text    string  // for Agent, the reply

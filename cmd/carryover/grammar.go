@@ -7,6 +7,7 @@ import (
 // grammar is the whole command line. Each command has a Run(*app) method.
 type grammar struct {
 	setupCommands
+	digestCommands
 	archiveCommands
 	cueCommands
 }

@@ -23,6 +23,10 @@ func main() {
 
 func run(args []string) int {
 	a := newApp()
+	if isHook(args) {
+		a.runHook(args[1:])
+		return exitOK
+	}
 	a.out = ui.New(os.Stdout, os.Getenv)
 	return report(ui.New(os.Stderr, os.Getenv), a.dispatch(args))
 }

@@ -7,6 +7,7 @@
 package ledger
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -32,13 +33,16 @@ type Ledger struct {
 	Now      Origin // the last record
 	Time     time.Time
 	Session  string
-	Boundary string // the uuid of the last boundary
-	Root     string // the folder in which the session began
-	Cwd      string
-	Branch   string
-	Resting  bool   // the agent's last record was a reply, and not a call
-	Stopped  bool   // the person interrupted or refused, and has said nothing since
-	Refused  string // what they refused
+	Boundary string // the uuid of the boundary above the present window
+	// Closing is the uuid of a boundary below which nothing has been said yet, and
+	// ClosingSummary its summary: a client may write both before it asks for the digest.
+	Closing, ClosingSummary string
+	Root                    string // the folder in which the session began
+	Cwd                     string
+	Branch                  string
+	Resting                 bool   // the agent's last record was a reply, and not a call
+	Stopped                 bool   // the person interrupted or refused, and has said nothing since
+	Refused                 string // what they refused
 
 	Said    []Said
 	Runs    []Run
@@ -68,10 +72,17 @@ func (l *Ledger) Fold(r *transcript.Record) {
 	if l.Root == "" && r.Cwd != "" {
 		l.Root, l.Cwd = slashed(r.Cwd), slashed(r.Cwd)
 	}
+	if l.Closing != "" && (r.Kind == transcript.Agent || r.Kind == transcript.Boundary || len(r.Words)+len(r.Results) > 0) {
+		l.Now.Window++
+		l.Boundary, l.Closing, l.ClosingSummary = l.Closing, "", ""
+	}
 	switch r.Kind {
 	case transcript.Boundary:
-		l.Now.Window++
-		l.Boundary = r.UUID
+		l.Closing = cmp.Or(r.UUID, "unnamed")
+	case transcript.Summary:
+		if l.Closing != "" {
+			l.ClosingSummary = masked(r.Text)
+		}
 	case transcript.Link:
 		l.foldLink(r.Text)
 	case transcript.Agent:

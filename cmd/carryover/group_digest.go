@@ -1,0 +1,6 @@
+package main
+
+type digestCommands struct {
+	Digest digestCmd `cmd:"" group:"Digest" help:"Show what a compaction dropped."`
+	Hook   hookCmd   `cmd:"" group:"Digest" help:"Run a hook. Claude Code calls this, with a payload on stdin."`
+}

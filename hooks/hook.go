@@ -1,0 +1,98 @@
+package hooks
+
+import (
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/carryover/carryover/hooks/capture"
+	"github.com/carryover/carryover/hooks/journal"
+	"github.com/carryover/carryover/hooks/observer"
+	"github.com/carryover/carryover/transcript"
+	"github.com/carryover/carryover/transcript/archive"
+	"github.com/carryover/carryover/transcript/store"
+)
+
+// hook is one run of a hook.
+type hook struct {
+	Env
+	payload
+	// writable says that the store may be used for this session. It may not if a
+	// newer release wrote it, or if the user has had the session forgotten.
+	writable bool
+	config   func() store.Config
+	project  func() string
+}
+
+func newHook(env Env, p payload) *hook {
+	if p.session == "" && p.transcript != "" {
+		p.session = archive.SessionOf(p.transcript)
+	}
+	h := &hook{Env: env, payload: p}
+	h.writable = env.Store.Create() == nil && p.session != "" && !archive.Forgotten(env.Store, p.session)
+	h.project = sync.OnceValue(func() string { return transcript.Project(p.cwd) })
+	h.config = sync.OnceValue(func() store.Config {
+		config, err := env.Store.Config()
+		h.warn(err)
+		return config
+	})
+	return h
+}
+
+// warn logs a failure that the hook can work around.
+func (h *hook) warn(err error) {
+	if err != nil {
+		h.log("error", h.event+": "+err.Error())
+	}
+}
+
+// debug logs a reason, under CARRYOVER_DEBUG.
+func (h *hook) debug(reason string) { h.log("debug", h.event+": "+reason) }
+
+// live reports whether the hook may act on the present: archive, notes, observers.
+func (h *hook) live() bool { return h.writable && !h.Replay }
+
+// path returns the path of an entry in the session's folder of the store.
+func (h *hook) path(parts ...string) string {
+	return filepath.Join(h.Store.SessionDir(h.session), filepath.Join(parts...))
+}
+
+func (h *hook) locate() (string, error) {
+	return transcript.Locate(h.ClaudeDir, h.transcript, h.session)
+}
+
+func (h *hook) capturer() capture.Capturer {
+	return capture.Capturer{Store: h.Store, ClaudeDir: h.ClaudeDir, Executable: h.Executable, Env: h.Environ, Now: h.Now}
+}
+
+// record adds an entry to the session's journal.
+func (h *hook) record(e journal.Entry) {
+	if h.writable {
+		e.Time, e.Session, e.Project = h.Now(), h.session, h.project()
+		h.warn(journal.Append(h.Store, e))
+	}
+}
+
+// observers returns the user's observers, or none where they must not be told.
+func (h *hook) observers() observer.Notifier {
+	if !h.live() {
+		return observer.Notifier{}
+	}
+	return observer.Notifier{Store: h.Store, Env: h.Environ}
+}
+
+func (h *hook) announce(kind observer.Kind, agent string) {
+	h.observers().Timeline(observer.Event{Kind: kind, Time: h.Now(), Project: h.project(), Session: h.session, Agent: agent})
+}
+
+// program returns how a shell runs carryover without PATH.
+func (h *hook) program() string {
+	path := filepath.ToSlash(h.Executable)
+	plain := func(r rune) bool {
+		return r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' || r >= '0' && r <= '9' || strings.ContainsRune("/._-+@:", r)
+	}
+	if strings.TrimFunc(path, plain) == "" {
+		return path
+	}
+	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
+}

@@ -1,0 +1,66 @@
+package hooks
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"time"
+
+	"github.com/carryover/carryover/digest"
+	"github.com/carryover/carryover/transcript/store"
+)
+
+const maxLedger = 64 << 20
+
+// pace is the time that a hook has for a transcript.
+type pace struct {
+	limit time.Duration
+	// newest is how many bytes from the end are still read when the time is up.
+	newest int64
+}
+
+// ledger brings a conversation's saved ledger up to date. What it returns may
+// have jumped to the newest part; what it saves never has, so that the next
+// hook goes on where this one ran out of time.
+func (h *hook) ledger(ctx context.Context, s subject, p pace) (*digest.Ledger, error) {
+	l, saved := new(digest.Ledger), h.path("ledgers", s.name())
+	if h.writable {
+		data, err := store.ReadFile(saved, maxLedger)
+		if err == nil {
+			err = l.UnmarshalBinary(data)
+		}
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			h.debug("rebuilding the ledger: " + err.Error())
+		}
+	}
+	f, err := store.Open(s.path)
+	if err != nil {
+		return l, err
+	}
+	defer f.Close()
+	info, err := f.Stat()
+	if err != nil {
+		return l, err
+	}
+	soon, cancel := context.WithTimeout(ctx, p.limit)
+	defer cancel()
+	before := l.Counts()
+	if before.Records == 0 && s.agent == "" {
+		h.warn(l.Inherit(soon, s.path))
+	}
+	err = l.Follow(soon, f, info.Size())
+	if h.writable && l.Counts() != before {
+		data, saveErr := l.MarshalBinary()
+		if saveErr == nil {
+			saveErr = h.Store.WriteCache(saved, data)
+		}
+		h.warn(saveErr)
+	}
+	if !errors.Is(err, context.DeadlineExceeded) || p.newest == 0 {
+		return l, err
+	}
+	if start := info.Size() - p.newest; start > l.Offset() {
+		l.Skip(start)
+	}
+	return l, l.Follow(ctx, f, info.Size())
+}

@@ -1,0 +1,63 @@
+package hooks
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/carryover/carryover/digest"
+	"github.com/carryover/carryover/hooks/journal"
+	"github.com/carryover/carryover/hooks/observer"
+)
+
+// sessionEnd has 1.5 s before the client kills it. What must not be lost comes
+// first, and a sweep finishes what does not fit.
+func (h *hook) sessionEnd(ctx context.Context) (reply, error) {
+	path, err := h.locate()
+	if errors.Is(err, fs.ErrNotExist) || !h.live() {
+		return reply{}, nil // nothing was said in it
+	}
+	if err != nil {
+		return reply{}, err
+	}
+	soon, cancel := context.WithTimeout(ctx, 350*time.Millisecond)
+	defer cancel()
+	c := h.capturer()
+	h.warn(c.End(soon, path, h.cwd))
+	defer func() { h.warn(c.StartSweep()) }()
+	return reply{}, h.handOff(ctx, path)
+}
+
+// handOff saves the session's last digest, for whoever takes the work up.
+func (h *hook) handOff(ctx context.Context, path string) error {
+	worktree := h.readWorktree(ctx, 150*time.Millisecond)
+	l, err := h.ledger(ctx, subject{path: path}, pace{limit: 150 * time.Millisecond, newest: 4 << 20})
+	if err != nil || !h.claimCompaction(subject{agent: "end"}, l.Progress()) {
+		return err
+	}
+	d := l.Digest(digest.Options{Handoff: true, Worktree: worktree()})
+	if d.Text != "" {
+		h.saveDigest("handoff", d)
+	}
+	h.record(journal.Entry{Kind: journal.End, Transcript: path, Items: d.Count(digest.Failing, digest.Task), Detail: unfinished(d)})
+	h.announce(observer.SessionEnd, "")
+	return nil
+}
+
+// unfinished says what a session leaves undone, if anything.
+func unfinished(d digest.Digest) string {
+	var parts []string
+	for i, n := range []int{d.Count(digest.Failing), d.Count(digest.Task)} {
+		noun := [...]string{" failing command", " open task"}[i]
+		if n > 1 {
+			noun += "s"
+		}
+		if n > 0 {
+			parts = append(parts, strconv.Itoa(n)+noun)
+		}
+	}
+	return strings.Join(parts, " and ")
+}

@@ -1,0 +1,135 @@
+package hooks
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/carryover/carryover/transcript"
+	"github.com/carryover/carryover/transcript/store"
+)
+
+const (
+	// activeFor is how long a subagent's file can stand still while it compacts.
+	activeFor = 15 * time.Minute
+	// fewTokens is a context too small to be compacted automatically.
+	fewTokens = 50_000
+	tailSize  = 2 << 20
+)
+
+var errUnsure = errors.New("the client does not say who is compacting, and the files leave it open")
+
+// subject is the conversation that is being compacted.
+type subject struct {
+	agent string // empty for the session itself
+	path  string
+}
+
+// name is the subject's part in the names of its files.
+func (s subject) name() string {
+	if s.agent == "" {
+		return "main"
+	}
+	return "agent-" + store.Name(s.agent)
+}
+
+// subject finds out whose compaction this is. A subagent's events carry its
+// parent's transcript, and on old clients nothing that tells the two apart.
+func (h *hook) subject(ctx context.Context, sessionPath string, manual bool) (subject, error) {
+	agents := transcript.Subagents(sessionPath)
+	if h.agent != "" {
+		for _, f := range agents {
+			if f.ID == h.agent {
+				return subject{f.ID, f.Path}, nil
+			}
+		}
+		return subject{agent: h.agent}, fmt.Errorf("no transcript for subagent %q: %w", h.agent, fs.ErrNotExist)
+	}
+	agents = slices.DeleteFunc(agents, func(f transcript.File) bool { return h.Now().Sub(f.Modified) > activeFor })
+	if manual || len(agents) == 0 {
+		return subject{path: sessionPath}, nil
+	}
+	var running []tail
+	for _, f := range agents {
+		if t := readTail(ctx, subject{f.ID, f.Path}); !t.resting {
+			running = append(running, t)
+		}
+	}
+	return infer(readTail(ctx, subject{path: sessionPath}), running)
+}
+
+// infer chooses among a session and its running subagents. It would rather
+// choose nobody than give a subagent its parent's request.
+func infer(session tail, running []tail) (subject, error) {
+	if len(running) == 0 || !session.waiting && atLeast(session.version, 2, 1, 358) {
+		return session.subject, nil
+	}
+	candidates := running
+	if !session.waiting {
+		candidates = append(candidates, session)
+	}
+	if len(candidates) > 1 {
+		candidates = slices.DeleteFunc(candidates, func(t tail) bool { return t.tokens > 0 && t.tokens < fewTokens })
+	}
+	if len(candidates) != 1 {
+		return subject{}, errUnsure
+	}
+	return candidates[0].subject, nil
+}
+
+// tail is how a conversation stands, by its last records.
+type tail struct {
+	subject
+	resting bool // it ends in a reply
+	waiting bool // for a subagent
+	tokens  int64
+	version string
+}
+
+func readTail(ctx context.Context, s subject) tail {
+	t := tail{subject: s}
+	f, err := store.Open(s.path)
+	if err != nil {
+		return t
+	}
+	defer f.Close()
+	size, _ := f.Seek(0, io.SeekEnd) // a file that cannot be read says nothing
+	var c transcript.Cursor
+	c.Jump(max(0, size-tailSize))
+	var asked []string
+	_ = c.Follow(ctx, f, size, func(r *transcript.Record) {
+		if r.Kind != transcript.User && r.Kind != transcript.Agent {
+			return
+		}
+		t.resting, t.version = r.Interrupted || r.Kind == transcript.Agent && r.Text != "" && len(r.Calls) == 0, r.Version
+		if r.Tokens > 0 {
+			t.tokens = r.Tokens
+		}
+		if r.Prompt {
+			asked = nil
+		}
+		for _, call := range r.Calls {
+			if call.Tool == "Agent" || call.Tool == "Task" {
+				asked = append(asked, call.ID)
+			}
+		}
+	})
+	t.waiting = slices.ContainsFunc(c.Unanswered(), func(call transcript.Call) bool { return slices.Contains(asked, call.ID) })
+	return t
+}
+
+// atLeast compares a client's version, such as "2.1.201", with a wanted one.
+func atLeast(version string, wanted ...int) bool {
+	var have []int
+	for part := range strings.SplitSeq(version, ".") {
+		n, _ := strconv.Atoi(part) // what is no number counts as old
+		have = append(have, n)
+	}
+	return slices.Compare(have, wanted) >= 0
+}
