@@ -16,7 +16,9 @@ type versionFlag bool
 // BeforeReset runs before kong asks for a command.
 func (versionFlag) BeforeReset(k *kong.Kong) error {
 	info, _ := debug.ReadBuildInfo()
-	fmt.Fprintf(k.Stdout, "carryover %s (%s, %s/%s)\n", versionOf(version, info), runtime.Version(), runtime.GOOS, runtime.GOARCH)
+	if _, err := fmt.Fprintf(k.Stdout, "carryover %s (%s, %s/%s)\n", versionOf(version, info), runtime.Version(), runtime.GOOS, runtime.GOARCH); err != nil {
+		return err
+	}
 	k.Exit(exitOK)
 	return nil
 }
