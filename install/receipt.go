@@ -22,10 +22,8 @@ type receipt struct {
 	Made     []string `json:"made,omitempty"` // folders that were missing, innermost first
 }
 
-func backupDir(s store.Store, path string) string { return s.Path("backups", store.Name(path)) }
-
 func receiptPath(s store.Store, path string) string {
-	return filepath.Join(backupDir(s, path), "receipt.json")
+	return s.Path("backups", "receipts", store.Name(path)+".json")
 }
 
 // record writes what a change will need for its undoing.
@@ -34,7 +32,7 @@ func (s Setup) record(c Change, now time.Time) (backup string, err error) {
 		return "", err
 	}
 	if c.before.Exists {
-		backup = filepath.Join(backupDir(s.Store, c.Path), now.UTC().Format("20060102-150405.000-")+filepath.Base(c.Path))
+		backup = s.Store.Path("backups", now.UTC().Format("20060102-150405.000-")+filepath.Base(c.Path))
 		if err := s.Store.WriteFile(backup, c.before.Data); err != nil {
 			return "", err
 		}

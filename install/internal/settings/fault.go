@@ -68,6 +68,10 @@ func checkSyntax(data []byte) error {
 		cause = fmt.Sprintf(`%c in place of a plain double quote`, found)
 	case found == '"' && (strings.Contains(cause, "after object key:") || strings.Contains(cause, "after array element")):
 		at, cause = len(before), "missing comma"
+	case found == '`':
+		cause = "a Markdown fence, pasted with the JSON"
+	case unicode.IsLetter(found) && strings.Contains(cause, "looking for beginning"):
+		cause = "a word without double quotes"
 	case size > 1:
 		cause = fmt.Sprintf("stray character %U", found)
 	case found == utf8.RuneError:
