@@ -47,7 +47,7 @@ dist:
 	set -e; for platform in $(PLATFORMS); do \
 		os=$${platform%/*} arch=$${platform#*/}; name=carryover_$(VERSION)_$${os}_$$arch; \
 		GOOS=$$os GOARCH=$$arch go build $(BUILD) -o .dist/$$name/ ./cmd/carryover; \
-		cp -R README.md docs .dist/$$name/; \
+		cp -R $(wildcard README.md LICENSE*) docs .dist/$$name/; \
 		if [ $$os = windows ]; then (cd .dist && zip -qrX $$name.zip $$name); else tar -C .dist -czf .dist/$$name.tar.gz $$name; fi; \
 		rm -r .dist/$$name; \
 	done

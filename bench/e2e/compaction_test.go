@@ -61,7 +61,9 @@ func TestManualCompaction(t *testing.T) {
 		t.Errorf("a hook failed: %s", events)
 	}
 	s.close()
-	wantIn(t, w.doctor(), "The last digest reached the transcript", "No compaction was missed (1 since")
+	report := w.doctor()
+	wantIn(t, report, "The last digest reached the transcript", "No compaction was missed (1 since")
+	wantNotIn(t, report, "fix:")
 }
 
 func TestAutomaticCompaction(t *testing.T) {

@@ -58,6 +58,8 @@ func TestPluginAndInitGiveOneDigest(t *testing.T) {
 	wantTheDifference(t, s.ask("Go on.").first())
 	s.close()
 	wantIn(t, w.doctor(), "Installed twice")
+	w.claude("plugin", "uninstall", "carryover@carryover")
+	wantNotIn(t, w.doctor(), "fix:")
 }
 
 func TestPluginSaysOnceThatTheBinaryIsMissing(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"testing"
 	"time"
@@ -83,11 +84,14 @@ func (w *world) carryover(args ...string) string {
 // doctor returns the report of a doctor that must find no failure.
 func (w *world) doctor() string {
 	w.t.Helper()
-	bin := filepath.Join(w.home, "bin")
-	if w.must(os.MkdirAll(bin, 0o700)); os.Symlink(os.Getenv(clientVar), filepath.Join(bin, "claude")) == nil {
-		w.env = append(w.env, "PATH="+bin+":/usr/bin:/bin")
-	}
-	return w.carryover("doctor", "--managed", filepath.Join(w.home, "managed"))
+	return w.output(w.doctorCommand())
+}
+
+// doctorCommand has the client under test on its PATH, and no administrator.
+func (w *world) doctorCommand() *exec.Cmd {
+	cmd := w.command(os.Getenv(binaryVar), "doctor", "--managed", filepath.Join(w.home, "managed"))
+	cmd.Env = append(slices.Clip(cmd.Env), "PATH="+filepath.Dir(os.Getenv(clientVar))+":/usr/bin:/bin")
+	return cmd
 }
 
 // claude runs one of the client's own commands.
@@ -99,9 +103,14 @@ func (w *world) claude(args ...string) string {
 // run returns the output of a program that must succeed.
 func (w *world) run(program string, args ...string) string {
 	w.t.Helper()
-	out, err := w.command(program, args...).CombinedOutput()
+	return w.output(w.command(program, args...))
+}
+
+func (w *world) output(cmd *exec.Cmd) string {
+	w.t.Helper()
+	out, err := cmd.CombinedOutput()
 	if err != nil {
-		w.t.Fatalf("%s %q: %v\n%s", filepath.Base(program), args, err, out)
+		w.t.Fatalf("%q: %v\n%s", cmd.Args, err, out)
 	}
 	return string(out)
 }
