@@ -291,6 +291,29 @@ func TestUnchangedTranscriptIsNotOpened(t *testing.T) {
 	}
 }
 
+func TestLargeImport(t *testing.T) {
+	w := acceptedWorld(t)
+	var want []string
+	for i := range 150 {
+		want = append(want, strconv.Itoa(1000+i))
+		w.session(want[i], "/shop", 0)
+	}
+	// A move to a worktree can leave an older copy behind.
+	moved := w.write(filepath.Join(w.Root(), "-a-worktree", "1000.jsonl"), "the later copy\n")
+	w.must(os.Chtimes(moved, time.Time{}, w.now))
+	var last int64
+	summary, err := w.Sweep(t.Context(), capture.Options{Progress: func(done, total int64) {
+		if done < last || done > total {
+			t.Errorf("progress went from %d to %d of %d", last, done, total)
+		}
+		last = done
+	}})
+	w.holds(want...)
+	if s, _ := archive.Load(w.Store, "1000"); err != nil || summary.Captured != 151 || summary.Bytes != last || s.Source != moved {
+		t.Errorf("%+v, %v, with the later copy at %s", summary, err, s.Source)
+	}
+}
+
 func TestMissedDigestIsRecordedOnce(t *testing.T) {
 	w := acceptedWorld(t)
 	tr := fake.New("s")

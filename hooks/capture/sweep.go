@@ -3,24 +3,15 @@ package capture
 import (
 	"cmp"
 	"context"
-	"errors"
 	"maps"
 	"slices"
+	"sync"
 	"time"
 
-	"github.com/carryover/carryover/hooks/journal"
-	"github.com/carryover/carryover/hooks/observer"
 	"github.com/carryover/carryover/transcript/archive"
-	"github.com/carryover/carryover/transcript/store"
 )
 
-const (
-	// A batch waits for the disk once, and holds its sessions' locks until then.
-	batchSessions = 200
-	batchBytes    = 64 << 20
-)
-
-// Options are the callbacks of a sweep. Either may be nil.
+// Options are the callbacks of a sweep. Either may be nil. No two calls overlap.
 type Options struct {
 	Progress func(done, total int64) // in bytes
 	Warn     func(error)             // one thing failed, and the sweep goes on
@@ -45,11 +36,13 @@ type sweep struct {
 	Options
 	rules    rules
 	accepted bool
+	thorough bool
 	spooled  map[string]bool
-	stamps   stamps
-	writer   archive.Writer
-	batch    map[string]job // by session
-	summary  Summary
+
+	mu          sync.Mutex // while lanes run, it guards the rest and the callbacks
+	stamps      stamps
+	summary     Summary
+	done, total int64
 }
 
 // job is a transcript that has to be compared with the archive.
@@ -74,10 +67,7 @@ func (c Capturer) newSweep(options Options) (*sweep, error) {
 	if err != nil {
 		options.Warn(err)
 	}
-	return &sweep{
-		Capturer: c, Options: options, rules: rules, accepted: Accepted(c.Store), stamps: stamps{},
-		writer: archive.Writer{Store: c.Store}, batch: map[string]job{}, summary: Summary{Off: rules.off},
-	}, nil
+	return &sweep{Capturer: c, Options: options, rules: rules, accepted: Accepted(c.Store), stamps: stamps{}, summary: Summary{Off: rules.off}}, nil
 }
 
 // Sweep brings the archive up to date with every transcript that may be
@@ -93,7 +83,7 @@ func (c Capturer) Sweep(ctx context.Context, options Options) (Summary, error) {
 	s.try(archive.Tidy(ctx, c.Store))
 	s.removeLeftovers()
 	if !s.rules.off {
-		s.writer.Thorough = true
+		s.thorough = true
 		s.spooled = c.spooled(s.Warn)
 		before := s.rules.readStamps()
 		s.run(ctx, s.plan(before))
@@ -132,6 +122,8 @@ func (c Capturer) Update(ctx context.Context, paths []string, options Options) (
 
 func (s *sweep) try(err error) {
 	if err != nil {
+		s.mu.Lock()
+		defer s.mu.Unlock()
 		s.Warn(err)
 	}
 }
@@ -192,105 +184,4 @@ func (s *sweep) admit(src archive.Source, st stamp) (job, bool) {
 		j.size += file.Info.Size()
 	}
 	return j, true
-}
-
-func (s *sweep) run(ctx context.Context, jobs []job) {
-	var done, total, batched int64
-	for _, j := range jobs {
-		total += j.size
-	}
-	for _, j := range jobs {
-		if ctx.Err() != nil {
-			break
-		}
-		if _, again := s.batch[j.Session]; again || len(s.batch) >= batchSessions || batched+j.size > batchBytes {
-			s.commit(ctx)
-			batched = 0
-		}
-		at := done
-		s.writer.Progress = func(n int64) {
-			at = min(at+n, done+j.size) // the file may have grown
-			s.Progress(at, total)
-		}
-		s.add(ctx, j)
-		done, batched = done+j.size, batched+j.size
-		s.Progress(done, total)
-	}
-	s.commit(ctx)
-	s.Progress(total, total)
-}
-
-func (s *sweep) add(ctx context.Context, j job) {
-	err := s.writer.Add(ctx, j.Source, s.Now())
-	if errors.Is(err, store.ErrLocked) {
-		s.commit(ctx) // whoever has that lock may be waiting for one of ours
-		err = s.writer.Add(ctx, j.Source, s.Now())
-	}
-	if errors.Is(err, archive.ErrForgotten) {
-		return
-	}
-	if ctx.Err() == nil {
-		s.try(err)
-	}
-	s.batch[j.Session] = j
-}
-
-func (s *sweep) commit(ctx context.Context) {
-	results, err := s.writer.Commit()
-	s.try(err)
-	for _, result := range results {
-		s.announce(result)
-		if result.Changed {
-			s.summary.Captured++
-			s.summary.Bytes, s.summary.Stored = s.summary.Bytes+result.Bytes, s.summary.Stored+result.Stored
-		}
-		if !result.Complete {
-			continue
-		}
-		j := s.batch[result.Session]
-		delete(s.batch, result.Session)
-		if j.Path != "" { // and so not an adopted subagent
-			s.unspool(j.Session)
-			s.examine(ctx, &j, result.Project)
-		}
-		s.stamps[j.stamp.Path] = j.stamp
-	}
-	s.summary.Failed += len(s.batch)
-	clear(s.batch)
-}
-
-// examine records the compactions that got no digest. That takes reading the
-// whole transcript, so it is done only when there is a new boundary.
-func (s *sweep) examine(ctx context.Context, j *job, project string) {
-	if installed := journal.Installed(s.Store); installed.IsZero() || j.modified.Before(installed) {
-		return
-	}
-	boundaries := s.boundaries(j.Session)
-	if boundaries == j.stamp.Examined || !exists(j.Path) {
-		return
-	}
-	missed, err := journal.RecordMisses(ctx, s.Store, j.Session, j.Path, project, s.Now())
-	for range missed {
-		s.summary.Missed++
-		s.tell(observer.Event{Kind: observer.Compaction, Project: project, Session: j.Session, Missed: true})
-	}
-	if err == nil {
-		j.stamp.Examined = boundaries
-		return
-	}
-	j.stamp.Files = 0
-	if ctx.Err() == nil {
-		s.Warn(err)
-	}
-}
-
-// boundaries counts those in every archived generation of a transcript, so the
-// count grows with each new one even across a rewrite.
-func (s *sweep) boundaries(id string) (n int64) {
-	session, _ := archive.Load(s.Store, id) // one that is not there has none
-	f, _ := session.Transcript()
-	for _, g := range f.Generations {
-		n += int64(len(g.Boundaries))
-	}
-	return n
 }

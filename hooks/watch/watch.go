@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"runtime/debug"
 	"sync"
 	"time"
 
@@ -179,12 +180,12 @@ func (r *run) sweeps(ctx context.Context) {
 			r.report(r.Capturer.Sweep(ctx, capture.Options{Warn: r.log.Warn}))
 		case <-r.wantAfter:
 		}
-		if r.After == nil {
-			continue
+		if r.After != nil {
+			if err := r.After(ctx); err != nil && ctx.Err() == nil {
+				r.log.Warn(err)
+			}
 		}
-		if err := r.After(ctx); err != nil && ctx.Err() == nil {
-			r.log.Warn(err)
-		}
+		debug.FreeOSMemory() // we are about to idle, and would keep an import's buffers for minutes
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/carryover/carryover/transcript"
 	"github.com/carryover/carryover/transcript/store"
 )
 
@@ -54,6 +55,17 @@ func (st *staging) stagePart(src Source, now time.Time) error {
 	}
 	st.partName, st.result.Changed, st.result.Project = name, true, cmp.Or(st.session.Project, p.Project)
 	return st.write(st.path(stagedPart), data)
+}
+
+// describe fills in what a part says about its session, where that is news.
+func (p *part) describe(session Session, src Source) {
+	if src.Path != session.Source {
+		p.Source = src.Path
+	}
+	if session.Cwd == "" || session.Started.IsZero() && slices.ContainsFunc(p.Segments, func(s segment) bool { return s.Start == 0 }) {
+		p.Cwd, p.Started = src.Origin()
+		p.Project = transcript.Project(p.Cwd)
+	}
 }
 
 // movedTo reports whether the transcript is now in another project's folder,

@@ -41,6 +41,7 @@ func failAt(t *testing.T, m *machine, n int, kill bool) (store.Store, *bool) {
 }
 
 func TestFailureAtEveryStepOfACapture(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		before []string
 		after  string
@@ -52,6 +53,7 @@ func TestFailureAtEveryStepOfACapture(t *testing.T) {
 	} {
 		for _, kill := range []bool{false, true} {
 			t.Run(fmt.Sprintf("%s/kill=%v", name, kill), func(t *testing.T) {
+				t.Parallel() // they mostly wait for the disk
 				for step := 0; ; step++ {
 					m := newMachine(t)
 					for _, content := range c.before {
@@ -132,6 +134,7 @@ func TestMergeDoesNotBringBackAForgottenSession(t *testing.T) {
 }
 
 func TestVerifyFindsEveryFlippedBitAndMissingFile(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	m.put("one\n")
 	m.put("one\ntwo\n")
@@ -303,6 +306,7 @@ func TestManyCapturesWhileTheFileGrows(t *testing.T) {
 }
 
 func TestRestoreEqualsSourceUnderAnyAppendsAndRewrites(t *testing.T) {
+	t.Parallel()
 	if seed := flag.Lookup("rapid.seed"); seed.Value.String() == "0" {
 		must(t, seed.Value.Set("1"))
 	}

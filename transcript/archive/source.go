@@ -96,7 +96,7 @@ func origin(path string) (cwd string, started time.Time) {
 	// so look for the keys and not for whole lines. Inside a string, their
 	// quotes would be escaped.
 	const limit, overlap = 64 << 20, 4 << 10
-	buf := make([]byte, 32<<10)
+	buf := make([]byte, 16<<10)
 	for at := int64(0); at < limit && err == nil && (cwd == "" || started.IsZero()); at += int64(len(buf) - overlap) {
 		var n int
 		n, err = f.ReadAt(buf, at)

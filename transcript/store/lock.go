@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
@@ -19,18 +20,21 @@ var ErrLocked = errors.New("in use by another carryover process")
 // system, so a killed holder leaves none behind.
 func (s Store) Lock(ctx context.Context, name string) (unlock func(), err error) {
 	path := s.Path("locks", Name(name))
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return nil, err
-	}
 	lock := flock.New(path, flock.SetPermissions(0o600))
 	ok, err := lock.TryLock()
+	if errors.Is(err, fs.ErrNotExist) {
+		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+			return nil, err
+		}
+		ok, err = lock.TryLock()
+	}
 	if !ok && err == nil {
 		ok, err = lock.TryLockContext(ctx, 5*time.Millisecond)
 	}
 	if ok {
 		return func() { _ = lock.Unlock() }, nil // at worst the lock ends with the process
 	}
-	if ctx.Err() != nil {
+	if err == nil || errors.Is(err, ctx.Err()) {
 		err = ErrLocked
 	}
 	return nil, fmt.Errorf("%s: %w", path, err)
