@@ -1,0 +1,174 @@
+package notes
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/carryover/carryover/transcript/archive"
+	"github.com/carryover/carryover/transcript/store"
+)
+
+// A project's log is a folder with one immutable file for each entry, named by
+// its content. So writers need no lock, a kill leaves a whole entry or none,
+// and two machines' logs merge by copying files in either direction.
+const (
+	version  = 1
+	maxEntry = 64 << 10
+
+	opAdd    = "add"
+	opRemove = "remove" // it has no text, and outlives the entries that it erased
+	opClose  = "close"  // of a pending item, while its file has the content Hash
+)
+
+type entry struct {
+	Version int `json:"v"`
+	// Seq is above that of every entry that the writer saw. Clocks can be wrong.
+	Seq int    `json:"seq"`
+	Op  string `json:"op"`
+	Note
+	Hash       string   `json:"hash,omitempty"`
+	Superseded []string `json:"superseded,omitempty"` // what the erased entries had replaced
+
+	path string
+}
+
+// book is all that is known of one project.
+type book struct {
+	store   store.Store
+	key     string
+	entries []entry // in order
+	mirrors []mirror
+}
+
+func open(s store.Store, key string) (*book, error) {
+	b := &book{store: s, key: key, mirrors: readMirrors(s, key+"-", "")}
+	files, err := os.ReadDir(b.dir())
+	if errors.Is(err, fs.ErrNotExist) {
+		return b, nil
+	}
+	for _, f := range files {
+		if name := f.Name(); strings.HasSuffix(name, ".json") && name[0] != '.' {
+			e, readErr := readEntry(filepath.Join(b.dir(), name))
+			if readErr == nil {
+				b.entries = append(b.entries, e)
+			} else if !errors.Is(readErr, fs.ErrNotExist) { // erased meanwhile
+				err = errors.Join(err, readErr)
+			}
+		}
+	}
+	slices.SortFunc(b.entries, func(x, y entry) int {
+		return cmp.Or(cmp.Compare(x.Seq, y.Seq), x.Time.Compare(y.Time), cmp.Compare(x.path, y.path))
+	})
+	return b, err
+}
+
+func readEntry(path string) (entry, error) {
+	data, err := store.ReadFile(path, maxEntry)
+	if err != nil {
+		return entry{}, err
+	}
+	e := entry{path: path}
+	err = json.Unmarshal(data, &e)
+	switch {
+	case e.Version > version:
+		return e, fmt.Errorf("%s was %w", path, store.ErrNewer)
+	case err != nil || e.Version != version || e.ID == "":
+		return e, damaged(path)
+	}
+	e.Text = clean(e.Text) // it may have come from elsewhere, or before a shape of secret was known
+	return e, nil
+}
+
+// damaged is the error for a file in a log that is no entry.
+type damaged string
+
+func (d damaged) Error() string { return string(d) + " is not an entry of the notes log" }
+func (damaged) Hint() string    { return "mend or delete that file; the other notes are not affected" }
+
+func (b *book) dir() string { return b.store.Path("notes", b.key) }
+
+func (b *book) append(e entry) error {
+	e.Version, e.Seq = version, 1
+	if n := len(b.entries); n > 0 {
+		e.Seq = b.entries[n-1].Seq + 1
+	}
+	data, err := json.Marshal(e)
+	if err != nil {
+		return err
+	}
+	if err := b.store.Create(); err != nil {
+		return err
+	}
+	e.path = filepath.Join(b.dir(), fmt.Sprintf("%06d-%s.json", e.Seq, key(string(data))))
+	if err := b.store.WriteFile(e.path, append(data, '\n')); err != nil {
+		return err
+	}
+	b.entries = append(b.entries, e)
+	return nil
+}
+
+// fold returns the log's current notes by id, and the ids that were removed or
+// superseded.
+func (b *book) fold() (current map[string]Note, gone map[string]bool) {
+	current, gone = map[string]Note{}, map[string]bool{}
+	drop := func(ids ...string) {
+		for _, id := range ids {
+			delete(current, id)
+			gone[id] = true
+		}
+	}
+	for _, e := range b.entries {
+		switch {
+		case e.Op == opRemove:
+			drop(append(e.Superseded, e.ID)...)
+		case e.Op == opAdd && !b.forgotten(e.Session):
+			if e.Replaces != "" {
+				drop(e.Replaces)
+			}
+			if old, ok := current[e.ID]; !ok || rank(e.Note) > rank(old) {
+				current[e.ID] = e.Note
+			}
+			delete(gone, e.ID)
+		}
+	}
+	return current, gone
+}
+
+func (b *book) forgotten(session string) bool {
+	return session != "" && archive.Forgotten(b.store, session)
+}
+
+// notes returns those of the log and of the memory files.
+func (b *book) notes() []Note {
+	current, gone := b.fold()
+	for _, m := range b.mirrors {
+		for _, f := range m.Files {
+			if _, known := current[f.Note]; f.Note != "" && f.Text != "" && !known && !gone[f.Note] {
+				current[f.Note] = m.note(f)
+			}
+		}
+	}
+	return slices.SortedFunc(maps.Values(current), oldestFirst)
+}
+
+// keys lists the projects that have a log or a mirror.
+func keys(s store.Store) (list []string) {
+	for _, dir := range []string{s.Path("notes"), mirrorDir(s)} {
+		entries, _ := os.ReadDir(dir) // no folder, no projects
+		for _, e := range entries {
+			if k, _, _ := strings.Cut(e.Name(), "-"); len(k) == len(key("")) && k[0] != '.' {
+				list = append(list, k)
+			}
+		}
+	}
+	slices.Sort(list)
+	return slices.Compact(list)
+}
