@@ -1,0 +1,227 @@
+package recall
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/carryover/carryover/transcript"
+	"github.com/carryover/carryover/transcript/archive"
+	"github.com/carryover/carryover/transcript/store"
+)
+
+// source is one copy of a transcript: live at a path, or else archived.
+type source struct {
+	session    string
+	name       string // the same for all copies of a file
+	path       string
+	generation archive.Generation
+}
+
+func (s source) isSubagent() bool { return s.name != s.session+".jsonl" }
+
+type opened struct {
+	io.ReaderAt
+	size  int64
+	close func()
+}
+
+func (f opened) all() io.Reader { return io.NewSectionReader(f, 0, f.size) }
+
+func (s source) open() (opened, error) {
+	if s.path == "" {
+		r := s.generation.Open()
+		return opened{r, s.generation.Size, r.Close}, nil
+	}
+	f, err := store.Open(s.path)
+	if err != nil {
+		return opened{}, err
+	}
+	size, err := f.Seek(0, io.SeekEnd)
+	if err != nil {
+		f.Close()
+	}
+	return opened{f, size, func() { f.Close() }}, err
+}
+
+// finder looks for an address in every place where its record could be.
+type finder struct {
+	store   store.Store
+	address address
+	context int
+
+	found    *sighting
+	fits     []fit
+	searched map[string]bool // the files of which a copy had the record
+	failure  error           // the first; it matters only if nothing is found
+}
+
+func (f *finder) find(ctx context.Context, claudeDir string) (*sighting, error) {
+	sessions := f.sessions(claudeDir)
+	if len(sessions) == 0 {
+		return nil, cmp.Or(f.failure, fmt.Errorf("%w: no transcript or archived session starts with %q", ErrNoRecord, f.address.session))
+	}
+	f.searched = map[string]bool{}
+	ids := slices.Sorted(maps.Keys(sessions))
+	for _, id := range ids {
+		f.search(ctx, f.sources(id, sessions[id]))
+	}
+	for _, id := range ids {
+		if f.found == nil {
+			f.search(ctx, f.ancestors(ctx, id, sessions[id]))
+		}
+	}
+	switch {
+	case f.found == nil:
+		return nil, cmp.Or(ctx.Err(), f.failure, fmt.Errorf("%w in session %s", ErrNoRecord, ids[0]))
+	case len(f.fits) > 1 && f.found.target.UUID != f.address.record:
+		return nil, ambiguity(f.fits)
+	}
+	return f.found, nil
+}
+
+// sessions returns the ids that fit the address, with their live transcripts'
+// paths where they have one.
+func (f *finder) sessions(claudeDir string) map[string]string {
+	paths := map[string]string{}
+	add := func(id, path string) {
+		if strings.HasPrefix(id, f.address.session) && paths[id] == "" && !archive.Forgotten(f.store, id) {
+			paths[id] = path
+		}
+	}
+	for _, file := range transcript.Sessions(claudeDir) {
+		add(file.ID, file.Path)
+	}
+	ids, err := archive.IDs(f.store)
+	f.failure = err
+	for _, id := range ids {
+		add(id, "")
+	}
+	if path, exact := paths[f.address.session]; exact {
+		return map[string]string{f.address.session: path}
+	}
+	return paths
+}
+
+// sources lists a session's own transcript before its subagents', and the
+// newest copy of each first.
+func (f *finder) sources(id, path string) (list []source) {
+	if path != "" {
+		list = append(list, source{session: id, name: id + ".jsonl", path: path})
+		for _, file := range transcript.Subagents(path) {
+			list = append(list, source{session: id, name: id + "/" + filepath.Base(file.Path), path: file.Path})
+		}
+	}
+	session, _ := archive.Load(f.store, id) // it need not be archived
+	for _, g := range slices.Backward(generationsOf(session)) {
+		name := g.File
+		if strings.Contains(name, "/") {
+			name = id + "/" + filepath.Base(name)
+		}
+		list = append(list, source{session: id, name: name, generation: g})
+	}
+	slices.SortStableFunc(list, func(a, b source) int { return cmp.Compare(a.name, b.name) }) // "." sorts before "/"
+	return list
+}
+
+func (f *finder) search(ctx context.Context, sources []source) {
+	for _, src := range sources {
+		if f.searched[src.name] || f.found != nil && f.address.record == "" {
+			continue
+		}
+		file, err := src.open()
+		if err == nil {
+			if f.address.record == "" || contains(file, `"`+f.address.record) {
+				err = f.look(ctx, src, file)
+			}
+			file.close()
+		}
+		f.failure = cmp.Or(f.failure, err)
+	}
+}
+
+// ancestors returns the files of the sessions that a fork came from, the
+// nearest first. A fork starts with a copy of a boundary of its parent, so in
+// the archive those are the sessions of its project that have that boundary.
+func (f *finder) ancestors(ctx context.Context, id, path string) (list []source) {
+	if path != "" {
+		for _, file := range slices.Backward(transcript.Ancestors(ctx, path)) {
+			if !archive.Forgotten(f.store, file.ID) {
+				list = append(list, f.sources(file.ID, file.Path)...)
+			}
+		}
+	}
+	var others []archive.Session
+	line := f.sources(id, path)
+	for i := 0; i < len(line); i++ {
+		first := firstRecord(ctx, line[i])
+		if first.Kind != transcript.Boundary || first.UUID == "" {
+			continue
+		}
+		if others == nil {
+			others, _ = archive.List(f.store) // what cannot be read is no parent for us
+		}
+		project := transcript.Project(first.Cwd)
+		others = slices.DeleteFunc(others, func(s archive.Session) bool {
+			isParent := s.ID != id && (s.Project == project || s.Cwd == first.Cwd) && hasBoundary(s, first.UUID)
+			if isParent {
+				sources := f.sources(s.ID, "")
+				line, list = append(line, sources...), append(list, sources...)
+			}
+			return isParent
+		})
+	}
+	return list
+}
+
+// firstRecord returns the record that starts a session's conversation, or the zero one.
+func firstRecord(ctx context.Context, src source) (first transcript.Record) {
+	if src.isSubagent() {
+		return first
+	}
+	file, err := src.open()
+	if err != nil {
+		return first
+	}
+	defer file.close()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	_, _, _ = transcript.Scan(ctx, file.all(), 0, func(r *transcript.Record) {
+		if ctx.Err() == nil && (r.Kind == transcript.Boundary || speaks(r) && r.Kind != transcript.Injected) {
+			first = *r
+			stop()
+		}
+	})
+	return first
+}
+
+func hasBoundary(s archive.Session, uuid string) bool {
+	const longestBoundary = 16 << 10
+	own, _ := s.Transcript()
+	return slices.ContainsFunc(own.Generations, func(g archive.Generation) bool {
+		r := g.Open()
+		defer r.Close()
+		return slices.ContainsFunc(g.Boundaries, func(offset int64) bool {
+			return contains(opened{ReaderAt: r.From(offset), size: longestBoundary}, uuid)
+		})
+	})
+}
+
+// contains spares the decoding of files that cannot have a record. It says yes
+// of a file that cannot be read, so that the reader meets the error.
+func contains(file opened, text string) bool {
+	buf := make([]byte, min(file.size, 256<<10)+int64(len(text)))
+	for at := int64(0); at < file.size; at += int64(len(buf) - len(text)) {
+		n, err := file.ReadAt(buf, at)
+		if bytes.Contains(buf[:n], []byte(text)) || err != nil && err != io.EOF { //nolint:errorlint // ReaderAt returns EOF itself
+			return true
+		}
+	}
+	return false
+}

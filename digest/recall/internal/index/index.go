@@ -1,0 +1,184 @@
+// Package index is the SQLite file behind recall: passages of masked text, and
+// an FTS5 table from terms to passages. docs/recall.md gives the format.
+//
+// It uses a rollback journal, so that a reader creates no file, and a checksum
+// on every page, so that damage is an error and never a wrong answer.
+package index
+
+import (
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"time"
+
+	"github.com/ncruces/go-sqlite3"
+	"github.com/ncruces/go-sqlite3/ext/fts5"
+
+	"github.com/carryover/carryover/transcript/store"
+)
+
+const (
+	version     = 1
+	application = 0x436f7672 // "Covr"
+	// patience is how long one side waits for the other's transaction.
+	patience = 5 * time.Second
+)
+
+const schema = `
+CREATE TABLE projects(id INTEGER PRIMARY KEY, path TEXT UNIQUE, passages INTEGER, spoken INTEGER);
+CREATE TABLE sessions(name TEXT PRIMARY KEY, project TEXT, stamp INTEGER) WITHOUT ROWID;
+CREATE TABLE generations(id INTEGER PRIMARY KEY, session TEXT, file TEXT, name TEXT, tip TEXT, rewinds BLOB, cursor BLOB);
+CREATE INDEX by_session ON generations(session);
+CREATE TABLE blocks(last INTEGER PRIMARY KEY, generation INTEGER, data BLOB);
+CREATE VIRTUAL TABLE terms USING fts5(t, content='', contentless_delete=1, detail=none, tokenize=ascii);
+INSERT INTO terms(terms, rank) VALUES ('hashsize', 16777216);`
+
+// ErrDamaged is wrapped by errors that only a new index mends.
+var ErrDamaged = errors.New("the index is damaged")
+
+// Path returns where a store keeps its index.
+func Path(s store.Store) string { return s.Path("index", "index.db") }
+
+// DB is an open index. It is not safe for concurrent use.
+type DB struct {
+	conn       *sqlite3.Conn
+	path       string
+	statements map[string]*sqlite3.Stmt
+	codec      codec
+}
+
+// Open opens an index for reading. The error wraps fs.ErrNotExist if there is
+// none of this format yet.
+func Open(s store.Store) (*DB, error) {
+	if err := checkHeader(Path(s)); err != nil {
+		return nil, err
+	}
+	return connect(Path(s), sqlite3.OPEN_READONLY)
+}
+
+// OpenToWrite opens an index, and makes one if there is none of this format or
+// an older one. The caller holds the store's lock on the index.
+func OpenToWrite(s store.Store) (*DB, error) {
+	err := checkHeader(Path(s))
+	fresh := errors.Is(err, fs.ErrNotExist)
+	if fresh {
+		// SQLite would make the file readable by all. Git is told to leave it
+		// out, since two machines' indexes do not merge.
+		if err = Remove(s); err == nil {
+			err = errors.Join(s.WriteCache(Path(s), nil), s.WriteCache(s.Path("index", ".gitignore"), []byte("*\n")))
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	db, err := connect(Path(s), sqlite3.OPEN_READWRITE)
+	if err != nil {
+		return nil, err
+	}
+	err = db.exec("PRAGMA synchronous=NORMAL; PRAGMA cache_size=-16384")
+	if err == nil && fresh {
+		err = db.create()
+	}
+	if err != nil {
+		db.Close()
+		return nil, err
+	}
+	return db, nil
+}
+
+func (db *DB) create() error {
+	if err := db.conn.EnableChecksums("main"); err != nil {
+		return db.failure(err)
+	}
+	return db.transaction("IMMEDIATE", func() error {
+		return db.exec(fmt.Sprintf("%s PRAGMA application_id=%d; PRAGMA user_version=%d", schema, application, version))
+	})
+}
+
+// Remove deletes an index, unless a newer release wrote it.
+func Remove(s store.Store) error {
+	if err := checkHeader(Path(s)); errors.Is(err, store.ErrNewer) {
+		return err
+	}
+	// A journal must not outlive its database, or it is played into the next.
+	return errors.Join(os.RemoveAll(Path(s)+"-journal"), os.RemoveAll(Path(s)))
+}
+
+// checkHeader reads the format from the file itself: what a newer release
+// wrote may look like damage to our SQLite.
+func checkHeader(path string) error {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return fmt.Errorf("%s: %w: it is not a regular file", path, ErrDamaged)
+	}
+	f, err := store.Open(path)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	var header [100]byte
+	n, err := f.ReadAt(header[:], 0)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return err
+	}
+	isSQLite := string(header[:16]) == "SQLite format 3\x00"
+	format, owner := binary.BigEndian.Uint32(header[60:]), binary.BigEndian.Uint32(header[68:])
+	const checksumSize, rollback = 8, "\x01\x01"
+	switch {
+	case n == 0, isSQLite && format < version:
+		return fmt.Errorf("%s: %w", path, fs.ErrNotExist)
+	case isSQLite && owner == application && format > version:
+		return fmt.Errorf("%s has format %d: %w", path, format, store.ErrNewer)
+	case !isSQLite, owner != application, header[20] != checksumSize, string(header[18:20]) != rollback:
+		return fmt.Errorf("%s: %w: its header is wrong", path, ErrDamaged)
+	}
+	return nil
+}
+
+func connect(path string, flags sqlite3.OpenFlag) (*DB, error) {
+	db := &DB{path: path, statements: map[string]*sqlite3.Stmt{}}
+	var err error
+	if db.conn, err = sqlite3.OpenFlags(path, flags); err == nil {
+		err = errors.Join(fts5.Register(db.conn), db.conn.BusyTimeout(patience))
+	}
+	if err != nil {
+		db.Close()
+		return nil, db.failure(err)
+	}
+	return db, nil
+}
+
+// Close ends the use of an index. All that was committed is on disk already.
+func (db *DB) Close() {
+	for _, stmt := range db.statements {
+		_ = stmt.Close() // it repeats the error of its last run
+	}
+	_ = db.conn.Close()
+}
+
+// Read runs f on one state of the index, and stops it when ctx ends.
+func (db *DB) Read(ctx context.Context, f func() error) error {
+	err := db.transaction("DEFERRED", func() error {
+		defer db.conn.SetInterrupt(db.conn.SetInterrupt(ctx))
+		return f()
+	})
+	if err != nil && ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return err
+}
+
+// Check reads every page.
+func (db *DB) Check(ctx context.Context) error {
+	return db.Read(ctx, func() error {
+		verdict := ""
+		err := db.query("PRAGMA quick_check(1)").each(func(row *sqlite3.Stmt) { verdict = row.ColumnText(0) })
+		if err == nil && verdict != "ok" {
+			return db.damaged("a page fails its check")
+		}
+		return err
+	})
+}

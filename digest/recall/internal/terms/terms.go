@@ -1,0 +1,188 @@
+// Package terms cuts text into the terms that the index holds.
+//
+// A word is folded to lower case without accents, and stemmed. An identifier or
+// a file name gives its parts and also their concatenation, so that maxRetries,
+// max_retry and "max retries" find each other. Scripts that put no spaces
+// between words, and Korean, give overlapping pairs of characters.
+//
+// Any change to the terms of a text needs a new format of the index.
+package terms
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+const (
+	// maxTerm keeps out base64 and the like; a SHA-256 in hex still fits.
+	maxTerm = 64
+	// shortHash is how much of a commit's hash git shows.
+	shortHash = 7
+)
+
+// role says what a term is to its word.
+type role uint8
+
+const (
+	piece role = iota // a plain word, a part of an identifier, a pair of characters
+	whole             // all the parts joined
+	extra             // another way in, which a query does not need
+)
+
+// Cutter holds the buffers for cutting texts. The zero value is ready for use.
+type Cutter struct {
+	term []byte
+	met  map[string]struct{}
+}
+
+// Each calls visit with each term of text, and the bytes of the word that gave
+// it. The term is valid during the call only. It returns the number of words.
+func (c *Cutter) Each(text string, visit func(term []byte, start, end int)) (length int) {
+	for w := nextWord(text, 0); w.script != none; w = nextWord(text, w.end) {
+		length += w.length()
+		c.cut(text[w.start:w.end], w.script, func(term []byte, _ role) { visit(term, w.start, w.end) })
+	}
+	return length
+}
+
+// Append adds the terms of text to list, each followed by a space and most of
+// them once, and returns the number of words too.
+func (c *Cutter) Append(list []byte, text string) (_ []byte, length int) {
+	if c.met == nil {
+		c.met = map[string]struct{}{}
+	}
+	clear(c.met)
+	for w := nextWord(text, 0); w.script != none; w = nextWord(text, w.end) {
+		length += w.length()
+		before := len(c.met)
+		if c.met[text[w.start:w.end]] = struct{}{}; len(c.met) > before {
+			c.cut(text[w.start:w.end], w.script, func(term []byte, _ role) { list = append(append(list, term...), ' ') })
+		}
+	}
+	return list, length
+}
+
+func (c *Cutter) cut(word string, s script, emit func([]byte, role)) {
+	switch s {
+	case ascii:
+		c.cutName(word, emit)
+	case alphabet:
+		c.cutName(withoutAccents(word), emit)
+	default:
+		c.cutPairs(norm.NFKC.String(word), s, emit)
+	}
+}
+
+// cutName cuts a word such as "retry", "maxRetries" or "total_test.go".
+func (c *Cutter) cutName(word string, emit func([]byte, role)) {
+	parts := 0
+	for rest := word; rest != ""; {
+		name := rest
+		if i := strings.IndexAny(rest, ".-"); i >= 0 {
+			name, rest = rest[:i], rest[i+1:]
+		} else {
+			rest = ""
+		}
+		n := c.cutIdentifier(name, emit)
+		if parts += n; n > 1 && len(name) < len(word) {
+			c.emitJoined(name, extra, emit)
+		}
+	}
+	if parts > 1 {
+		c.emitJoined(word, whole, emit)
+	}
+}
+
+func (c *Cutter) cutIdentifier(name string, emit func([]byte, role)) (parts int) {
+	if len(name) > maxTerm && !strings.Contains(name, "_") {
+		return 0
+	}
+	for start, i := 0, 0; i <= len(name); i++ {
+		if i < len(name) && name[i] != '_' && !startsHump(name, i) {
+			continue
+		}
+		if part := name[start:i]; part != "" {
+			parts++
+			c.emitJoined(part, piece, emit)
+			if isHash(part) {
+				c.emitJoined(part[:shortHash], extra, emit)
+			}
+		}
+		if start = i; i < len(name) && name[i] == '_' {
+			start++
+		}
+	}
+	return parts
+}
+
+// startsHump finds the S of "httpServer" and of "HTTPServer", but not the L of "URLs".
+func startsHump(name string, i int) bool {
+	if i == 0 || !isUpper(name[i]) {
+		return false
+	}
+	if !isUpper(name[i-1]) {
+		return isLower(name[i-1]) || i+1 < len(name) && isLower(name[i+1])
+	}
+	return i+2 < len(name) && isLower(name[i+1]) && isLower(name[i+2])
+}
+
+func isHash(s string) bool {
+	return len(s) > shortHash && strings.Trim(s, "0123456789abcdef") == "" && strings.ContainsAny(s, "abcdef")
+}
+
+// emitJoined emits the stem of s in lower case, without its punctuation.
+func (c *Cutter) emitJoined(s string, r role, emit func([]byte, role)) {
+	term, english := c.term[:0], true
+	for _, char := range s {
+		switch {
+		case char >= utf8.RuneSelf:
+			term, english = utf8.AppendRune(term, unicode.ToLower(unicode.ToUpper(char))), false
+		case isLower(byte(char) | 0x20):
+			term = append(term, byte(char)|0x20)
+		case isDigit(byte(char)):
+			term, english = append(term, byte(char)), false
+		}
+	}
+	if c.term = term; len(term) == 0 || len(term) > maxTerm {
+		return
+	}
+	if english {
+		term = stem(term)
+	}
+	emit(term, r)
+}
+
+// cutPairs cuts a run of one unspaced script. A single character can be a word
+// in Chinese and Japanese, and in Korean when it stands before a particle.
+func (c *Cutter) cutPairs(run string, s script, emit func([]byte, role)) {
+	send := func(term string, r role) {
+		c.term = append(c.term[:0], term...)
+		emit(c.term, r)
+	}
+	for i, char := range run {
+		next := i + utf8.RuneLen(char)
+		_, size := utf8.DecodeRuneInString(run[next:])
+		switch {
+		case i == 0 && size == 0:
+			send(run, piece)
+		case s == han || s == hangul && i == 0:
+			send(run[i:next], extra)
+		}
+		if size > 0 {
+			send(run[i:next+size], piece)
+		}
+	}
+}
+
+// withoutAccents also turns full-width letters and ligatures into plain ones.
+func withoutAccents(word string) string {
+	return strings.Map(func(r rune) rune {
+		if 0x300 <= r && r <= 0x36f {
+			return -1
+		}
+		return r
+	}, norm.NFKD.String(word))
+}
