@@ -65,7 +65,7 @@ func (db *DB) Keys(s Scope, term string, limit int) (keys []Key, err error) {
 		return nil, nil
 	}
 	// A term is letters and digits, so the quotes need no escaping.
-	err = db.query("SELECT rowid FROM terms WHERE t MATCH ? AND rowid BETWEEN ? AND ? ORDER BY rowid DESC LIMIT ?").
+	err = db.query("SELECT rowid FROM terms WHERE terms MATCH ? AND rowid BETWEEN ? AND ? ORDER BY rowid DESC LIMIT ?").
 		text(`"` + term + `"`).int(int64(s.low)).int(int64(s.high)).int(int64(limit)).each(func(row *sqlite3.Stmt) {
 		if key := Key(row.ColumnInt64(0)); key.Tier() >= s.lowest {
 			keys = append(keys, key)

@@ -7,8 +7,12 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// cutMark stands where package transcript took the middle out of a text.
-const cutMark = "\n…\n"
+const (
+	// cutMark stands where package transcript took the middle out of a text.
+	cutMark = "\n…\n"
+	// endSize is how much of each end of a text is enough to know it by.
+	endSize = 512
+)
 
 // line is a record's place in its file, which is read only for a text that was cut.
 type line struct {
@@ -22,20 +26,18 @@ type line struct {
 // uncut puts back the middle of a text, from the string that has both its
 // ends. Failing that, the text stays as it is, and shows its cut.
 func (l *line) uncut(text string) string {
-	head, tail, wasCut := strings.Cut(text, cutMark)
-	if !wasCut || l.end-l.start > l.limit {
+	firstMark := strings.Index(text, cutMark)
+	if firstMark < 0 || l.end-l.start > l.limit {
 		return text
 	}
-	for wasCut {
-		for _, s := range l.strings() {
-			if from, to := strings.Index(s, head), strings.LastIndex(s, tail); from >= 0 && to >= from+len(head) {
-				return s[from : to+len(tail)]
-			}
+	// Some marks may be the writer's own, so only what is outside them all is sure.
+	head, tail := text[:firstMark], text[strings.LastIndex(text, cutMark)+len(cutMark):]
+	head, tail = head[:min(len(head), endSize)], tail[max(len(tail)-endSize, 0):]
+	for _, s := range l.strings() {
+		from, to := strings.Index(s, head), strings.LastIndex(s, tail)
+		if from >= 0 && to >= 0 && to+len(tail)-from >= len(text) {
+			return s[from : to+len(tail)]
 		}
-		// That mark may be the writer's own, and ours a later one.
-		var more string
-		more, tail, wasCut = strings.Cut(tail, cutMark)
-		head = text[:len(head)+len(cutMark)+len(more)]
 	}
 	return text
 }
@@ -51,7 +53,7 @@ func (l *line) strings() []string {
 		return nil
 	}
 	eachString(gjson.Parse(data.String()), "", 0, func(_, value string) {
-		if len(value) > 256 {
+		if len(value) > endSize {
 			l.long = append(l.long, value)
 		}
 	})

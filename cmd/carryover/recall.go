@@ -1,0 +1,191 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/carryover/carryover/cmd/carryover/internal/ui"
+	"github.com/carryover/carryover/digest/recall"
+	"github.com/carryover/carryover/hooks/capture"
+	"github.com/carryover/carryover/transcript"
+	"github.com/carryover/carryover/transcript/archive"
+	"github.com/carryover/carryover/transcript/store"
+)
+
+type recallCommands struct {
+	Recall recallCmd `cmd:"" group:"Recall" help:"Search this project's earlier sessions."`
+	Show   showCmd   `cmd:"" group:"Recall" help:"Read a record, and those around it."`
+}
+
+const (
+	maxHits = 50
+	// The time that recall spends on catching up before it answers.
+	captureLimit = 3 * time.Second
+	updateLimit  = 7 * time.Second
+	lockWait     = 500 * time.Millisecond
+)
+
+type recallCmd struct {
+	Words []string `arg:"" help:"Plain words. Put -- before one that starts with a dash."`
+	All   bool     `help:"Search every project."`
+	Limit int      `short:"n" default:"10" placeholder:"N" help:"Show at most N hits (10; up to 50)."`
+	JSON  bool     `help:"Report as JSON."`
+}
+
+type recallReport struct {
+	Schema  int    `json:"schema"`
+	Preface string `json:"preface"`
+	Project string `json:"project,omitempty"`
+	// Complete is false if the index lacks some of what could be in it.
+	Complete bool         `json:"complete"`
+	Hits     []recall.Hit `json:"hits"`
+}
+
+func (cmd *recallCmd) Run(a *app) error {
+	if cmd.Limit < 1 {
+		return usageError{errors.New("-n must be at least 1")}
+	}
+	c, err := a.capturer()
+	if err != nil {
+		return err
+	}
+	q := recall.Query{Text: strings.Join(cmd.Words, " "), Limit: min(cmd.Limit, maxHits)}
+	if !cmd.All {
+		cwd, err := os.Getwd()
+		if err != nil {
+			return hinted{err, "run it in the project's folder, or add --all"}
+		}
+		q.Project = transcript.Project(cwd)
+	}
+	search := recallRun{Capturer: c, query: q, stderr: ui.New(os.Stderr, a.getenv), complete: true}
+	hits, err := search.run()
+	switch {
+	case errors.Is(err, recall.ErrNoWords):
+		return usageError{err}
+	case errors.Is(err, recall.ErrDamaged):
+		return hinted{err, "`carryover watch --once` rebuilds it; the archive is not affected"}
+	case err != nil:
+		return err
+	case cmd.JSON:
+		return printJSON(a.stdout, recallReport{schema, recall.Preface, q.Project, search.complete, hits})
+	case len(hits) == 0:
+		a.out.Wrapped("", explainNoHits(c.Store, q.Project))
+	default:
+		cmd.print(a.out, hits)
+	}
+	return nil
+}
+
+// recallRun is one search, with the catching up before it. A failure to catch
+// up is only a warning: what the index holds is still worth an answer.
+type recallRun struct {
+	capture.Capturer
+	query    recall.Query
+	stderr   *ui.Printer
+	complete bool
+}
+
+func (r *recallRun) run() ([]recall.Hit, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), captureLimit)
+	defer cancel()
+	summary, err := r.CatchUp(ctx, r.query.Project, capture.Options{Warn: r.warn})
+	if err != nil {
+		r.warn(err)
+	} else if !summary.Complete {
+		r.behind("some sessions are not archived yet")
+	}
+	hits, err := r.updateAndSearch(false)
+	if errors.Is(err, recall.ErrDamaged) { // in a page that the update had no need of
+		return r.updateAndSearch(true)
+	}
+	return hits, err
+}
+
+func (r *recallRun) updateAndSearch(rebuild bool) ([]recall.Hit, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), updateLimit)
+	defer cancel()
+	progress := paced(r.stderr)
+	result, err := recall.Update(ctx, r.Store, recall.Options{
+		Project: r.query.Project, Wait: lockWait, Rebuild: rebuild,
+		Progress: func(done, total int64) { progress("Indexing", done, total) },
+	})
+	progress("", 0, 0)
+	switch {
+	case errors.Is(err, store.ErrLocked):
+		r.behind("another process is updating the index")
+	case errors.Is(err, store.ErrNewer) && result.Behind == 0:
+		return nil, err
+	case err != nil:
+		r.warn(err)
+	case result.Behind > 0:
+		r.behind(ui.Count(result.Behind, "session") + " still to index")
+	}
+	index, err := recall.Open(r.Store)
+	if err != nil {
+		return nil, err
+	}
+	defer index.Close()
+	return index.Search(context.Background(), r.query)
+}
+
+func (r *recallRun) warn(err error) {
+	first, _, _ := strings.Cut(shown(err.Error()), "\n")
+	if r.complete { // one cause tends to fail everything after it
+		r.stderr.Error("hits may be missing: "+first, "")
+	}
+	r.complete = false
+}
+
+func (r *recallRun) behind(cause string) {
+	if r.complete {
+		r.stderr.Error("hits may be missing: "+cause, "search again, or run `carryover watch --once`")
+	}
+	r.complete = false
+}
+
+func (cmd *recallCmd) print(out *ui.Printer, hits []recall.Hit) {
+	out.Line(out.Faint(recall.Preface))
+	for _, hit := range hits {
+		out.Line()
+		h := heading{hit.Address, hit.Time, hit.Speaker, hit.About, hit.Subagent, hit.Rewound}
+		out.Wrapped("", h.format(out))
+		if cmd.All && hit.Project != "" {
+			out.Wrapped("  ", out.Faint("in "+shown(hit.Project)))
+		}
+		out.Wrapped("  ", hit.Snippet)
+	}
+	out.Line()
+	out.Line(out.Faint("To read around a hit: carryover show ADDRESS -C 3"))
+}
+
+func explainNoHits(s store.Store, project string) string {
+	config, _ := s.Config() // doctor reports its faults
+	ids, _ := archive.IDs(s)
+	switch {
+	case config.ArchiveOff:
+		return "No hits. The archive is turned off in " + s.ConfigPath() + ", so new sessions cannot be searched."
+	case len(ids) == 0:
+		return "No hits: nothing is archived yet. `carryover watch --once` archives the sessions that exist."
+	case project == "":
+		return "No hits in any project."
+	}
+	return fmt.Sprintf("No hits in %s. Add --all to search every project.", shown(project))
+}
+
+// derivedIndex keeps the index in step with sweeps, the watcher and forget.
+func derivedIndex() derived {
+	return derived{
+		refresh: func(ctx context.Context, c capture.Capturer, progress func(label string, done, total int64)) error {
+			if err := recall.Prune(ctx, c.Store); err != nil {
+				return err
+			}
+			_, err := recall.Update(ctx, c.Store, recall.Options{Progress: func(done, total int64) { progress("Indexing", done, total) }})
+			return err
+		},
+		erase: func(ctx context.Context, c capture.Capturer, _ string) error { return recall.Prune(ctx, c.Store) },
+	}
+}

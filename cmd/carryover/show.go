@@ -1,0 +1,118 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/carryover/carryover/cmd/carryover/internal/ui"
+	"github.com/carryover/carryover/digest/recall"
+	"github.com/carryover/carryover/transcript/archive"
+)
+
+const maxContext = 50
+
+type showCmd struct {
+	Address string `arg:"" help:"SESSION:RECORD, from a digest or from recall."`
+	Context int    `short:"C" default:"2" placeholder:"N" help:"Show N records before and after (2; up to 50)."`
+	Page    int    `default:"1" placeholder:"N" help:"Show that page of a long record."`
+	Full    bool   `help:"Show a long record whole."`
+	JSON    bool   `help:"Report as JSON."`
+}
+
+type showReport struct {
+	Schema  int    `json:"schema"`
+	Preface string `json:"preface"`
+	recall.Excerpt
+}
+
+func (cmd *showCmd) Run(a *app) error {
+	switch {
+	case cmd.Context < 0:
+		return usageError{errors.New("-C cannot be negative")}
+	case cmd.Page < 1:
+		return usageError{errors.New("--page must be at least 1")}
+	case strings.HasPrefix(cmd.Address, "note:"):
+		return hinted{fmt.Errorf("%s is a note, and has no records around it", shown(cmd.Address)), "`carryover notes` prints the notes whole"}
+	}
+	s, err := a.store()
+	if err != nil {
+		return err
+	}
+	request := recall.Request{Address: cmd.Address, Context: min(cmd.Context, maxContext), Page: cmd.Page}
+	if cmd.Full {
+		request.Page = 0
+	}
+	excerpt, err := recall.Show(context.Background(), s, a.claudeDir, request)
+	switch {
+	case errors.Is(err, recall.ErrAddress):
+		return usageError{hinted{err, "an address is SESSION:RECORD, such as 3f2a9c1e:7b44d0a2 or 3f2a9c1e:@18230"}}
+	case errors.Is(err, archive.ErrAmbiguous):
+		return hinted{errors.New(shown(err.Error())), "give more of either id"}
+	case errors.Is(err, recall.ErrNoRecord):
+		return hinted{err, "`carryover recall WORDS` finds a record by its words"}
+	case err != nil:
+		return err
+	case cmd.JSON:
+		return printJSON(a.stdout, showReport{schema, recall.Preface, excerpt})
+	}
+	printExcerpt(a.out, excerpt)
+	return nil
+}
+
+func printExcerpt(out *ui.Printer, x recall.Excerpt) {
+	out.Line(out.Faint(recall.Preface))
+	for _, e := range x.Entries {
+		mark := ""
+		if e.Target {
+			mark = out.Bold(">") + " "
+		}
+		out.Line()
+		out.Wrapped(mark, heading{e.Address, e.Time, e.Speaker, e.About, x.Subagent, e.Rewound}.format(out))
+		// The indent keeps a text from passing for a heading.
+		for line := range strings.SplitSeq(strings.TrimRight(e.Text, "\n"), "\n") {
+			if line == "" {
+				out.Line()
+			} else {
+				out.Wrapped("    ", line)
+			}
+		}
+	}
+	if x.Page < x.Pages {
+		out.Line()
+		out.Line(out.Faint(fmt.Sprintf("Page %d of %d. Next: carryover show %s --page %d", x.Page, x.Pages, x.Address, x.Page+1)))
+	}
+}
+
+// heading is the line above a hit or a record.
+type heading struct {
+	address        string
+	time           time.Time
+	speaker, about string
+	subagent       bool
+	rewound        bool
+}
+
+func (h heading) format(out *ui.Printer) string {
+	parts := []string{out.Accent(shown(h.address))}
+	if !h.time.IsZero() {
+		parts = append(parts, h.time.Local().Format(minuteLayout))
+	}
+	who := h.speaker
+	if who == "user" || who == "note" {
+		who = out.Bold(who)
+	}
+	if h.about != "" {
+		who += " (" + strings.Join(strings.Fields(h.about), " ") + ")"
+	}
+	if h.subagent {
+		who += ", in a subagent"
+	}
+	parts = append(parts, who)
+	if h.rewound {
+		parts = append(parts, out.Warn("[rewound]"))
+	}
+	return strings.Join(parts, "  ")
+}
