@@ -8,6 +8,7 @@ import (
 type grammar struct {
 	setupCommands
 	digestCommands
+	recallCommands
 	archiveCommands
 	cueCommands
 }

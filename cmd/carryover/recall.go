@@ -30,10 +30,11 @@ const (
 )
 
 type recallCmd struct {
-	Words []string `arg:"" help:"Plain words. Put -- before one that starts with a dash."`
-	All   bool     `help:"Search every project."`
-	Limit int      `short:"n" default:"10" placeholder:"N" help:"Show at most N hits (10; up to 50)."`
-	JSON  bool     `help:"Report as JSON."`
+	Words   []string `arg:"" optional:"" help:"Plain words. Put -- before one that starts with a dash."`
+	All     bool     `help:"Search every project."`
+	Limit   int      `short:"n" default:"10" placeholder:"N" help:"Show at most N hits (10; up to 50)."`
+	Rebuild bool     `help:"Make the index anew first, however long it takes. Needs no words."`
+	JSON    bool     `help:"Report as JSON."`
 }
 
 type recallReport struct {
@@ -46,12 +47,24 @@ type recallReport struct {
 }
 
 func (cmd *recallCmd) Run(a *app) error {
-	if cmd.Limit < 1 {
+	switch {
+	case cmd.Limit < 1:
 		return usageError{errors.New("-n must be at least 1")}
+	case len(cmd.Words) == 0 && !cmd.Rebuild:
+		return usageError{hinted{errors.New("recall needs some words to search for"), "for example: carryover recall refund rounding"}}
 	}
 	c, err := a.capturer()
 	if err != nil {
 		return err
+	}
+	stderr := ui.New(os.Stderr, a.getenv)
+	if cmd.Rebuild {
+		if _, err := updateIndex(context.Background(), c.Store, recall.Options{Rebuild: true}, paced(stderr)); err != nil {
+			return err
+		}
+		if stderr.Line("Rebuilt the index."); len(cmd.Words) == 0 {
+			return nil
+		}
 	}
 	q := recall.Query{Text: strings.Join(cmd.Words, " "), Limit: min(cmd.Limit, maxHits)}
 	if !cmd.All {
@@ -61,13 +74,13 @@ func (cmd *recallCmd) Run(a *app) error {
 		}
 		q.Project = transcript.Project(cwd)
 	}
-	search := recallRun{Capturer: c, query: q, stderr: ui.New(os.Stderr, a.getenv), complete: true}
+	search := recallRun{Capturer: c, query: q, stderr: stderr, complete: true}
 	hits, err := search.run()
 	switch {
 	case errors.Is(err, recall.ErrNoWords):
 		return usageError{err}
 	case errors.Is(err, recall.ErrDamaged):
-		return hinted{err, "`carryover watch --once` rebuilds it; the archive is not affected"}
+		return hinted{err, "`carryover recall --rebuild` makes it anew; the archive is not affected"}
 	case err != nil:
 		return err
 	case cmd.JSON:
@@ -108,12 +121,7 @@ func (r *recallRun) run() ([]recall.Hit, error) {
 func (r *recallRun) updateAndSearch(rebuild bool) ([]recall.Hit, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), updateLimit)
 	defer cancel()
-	progress := paced(r.stderr)
-	result, err := recall.Update(ctx, r.Store, recall.Options{
-		Project: r.query.Project, Wait: lockWait, Rebuild: rebuild,
-		Progress: func(done, total int64) { progress("Indexing", done, total) },
-	})
-	progress("", 0, 0)
+	result, err := updateIndex(ctx, r.Store, recall.Options{Project: r.query.Project, Wait: lockWait, Rebuild: rebuild}, paced(r.stderr))
 	switch {
 	case errors.Is(err, store.ErrLocked):
 		r.behind("another process is updating the index")
@@ -142,7 +150,7 @@ func (r *recallRun) warn(err error) {
 
 func (r *recallRun) behind(cause string) {
 	if r.complete {
-		r.stderr.Error("hits may be missing: "+cause, "search again, or run `carryover watch --once`")
+		r.stderr.Error("hits may be missing: "+cause, "the next search goes on from here")
 	}
 	r.complete = false
 }
@@ -176,6 +184,12 @@ func explainNoHits(s store.Store, project string) string {
 	return fmt.Sprintf("No hits in %s. Add --all to search every project.", shown(project))
 }
 
+func updateIndex(ctx context.Context, s store.Store, o recall.Options, progress func(label string, done, total int64)) (recall.Result, error) {
+	defer progress("", 0, 0)
+	o.Progress = func(done, total int64) { progress("Indexing", done, total) }
+	return recall.Update(ctx, s, o)
+}
+
 // derivedIndex keeps the index in step with sweeps, the watcher and forget.
 func derivedIndex() derived {
 	return derived{
@@ -183,7 +197,7 @@ func derivedIndex() derived {
 			if err := recall.Prune(ctx, c.Store); err != nil {
 				return err
 			}
-			_, err := recall.Update(ctx, c.Store, recall.Options{Progress: func(done, total int64) { progress("Indexing", done, total) }})
+			_, err := updateIndex(ctx, c.Store, recall.Options{}, progress)
 			return err
 		},
 		erase: func(ctx context.Context, c capture.Capturer, _ string) error { return recall.Prune(ctx, c.Store) },

@@ -98,12 +98,13 @@ func TestEveryKindOfTextIsFound(t *testing.T) {
 	s.Queue("enqueue", "mind the camel")
 	typed := fmt.Sprintf("%s:@%d", first[:8], s.Len())
 	s.Queue("remove", "")
-	s.Compact("a dingo")
+	s.Compact("a dingo\n\nPlease continue the conversation from where we left off.")
 	sub := s.Subagent("a1")
 	task := sub.User("Find the echidna")
 	w.index(s, sub)
 	w.expect("aardvark", refused)
 	w.expect("badger", written)
+	w.expect("continued conversation")
 	if h := w.expect("camel", "")[0]; h.Address != typed || h.Speaker != "user" {
 		t.Errorf("typed mid-turn: %+v, want %s", h, typed)
 	}

@@ -24,8 +24,6 @@ type Options struct {
 	Project string
 	// Wait, if set, bounds the wait for another process's Update.
 	Wait time.Duration
-	// Thorough also checks every page, and looks at sessions that seem unchanged.
-	Thorough bool
 	// Rebuild starts from nothing.
 	Rebuild bool
 	// Progress, if set, is told how many bytes of transcripts have been dealt with.
@@ -46,6 +44,9 @@ type Result struct {
 func Update(ctx context.Context, s store.Store, o Options) (Result, error) {
 	ids, err := archive.IDs(s)
 	if err = cmp.Or(s.Check(), err); err != nil || len(ids) == 0 && !o.Rebuild {
+		return Result{}, err
+	}
+	if err := s.Create(); err != nil {
 		return Result{}, err
 	}
 	wait, cancel := context.WithTimeout(ctx, cmp.Or(o.Wait, time.Hour))
@@ -72,11 +73,6 @@ func update(ctx context.Context, s store.Store, ids []string, o Options) (Result
 		return Result{}, err
 	}
 	defer db.Close()
-	if o.Thorough {
-		if err := db.Check(ctx); err != nil && ctx.Err() == nil {
-			return Result{}, err
-		}
-	}
 	known, err := db.Sessions()
 	if err != nil {
 		return Result{}, err
@@ -109,7 +105,7 @@ func (in *intake) due(ctx context.Context, s store.Store, ids []string) (list []
 			continue
 		}
 		stamp := stampOf(id)
-		if stamp != 0 && stamp == in.known[id].Stamp && !in.Thorough {
+		if stamp != 0 && stamp == in.known[id].Stamp {
 			continue
 		}
 		if ctx.Err() != nil {

@@ -81,6 +81,7 @@ func Run(ctx context.Context, m Machine) []Finding {
 		{"records", e.checkRecords, false},
 		{"archive", e.checkArchive, true},
 		{"watcher", e.checkWatcher, true},
+		{"index", e.checkIndex, true},
 		{"observers", e.checkObservers, true},
 		{"cues", e.checkCues, false},
 		{"log", e.checkLog, true},

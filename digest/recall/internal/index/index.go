@@ -49,6 +49,7 @@ type DB struct {
 	path       string
 	statements map[string]*sqlite3.Stmt
 	codec      codec
+	hasFTS     bool
 }
 
 // Open opens an index for reading. The error wraps fs.ErrNotExist if there is
@@ -79,7 +80,9 @@ func OpenToWrite(s store.Store) (*DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	err = db.exec("PRAGMA synchronous=NORMAL; PRAGMA cache_size=-16384")
+	if err = db.loadFTS(); err == nil {
+		err = db.exec("PRAGMA synchronous=NORMAL; PRAGMA cache_size=-16384")
+	}
 	if err == nil && fresh {
 		err = db.create()
 	}
@@ -142,13 +145,23 @@ func connect(path string, flags sqlite3.OpenFlag) (*DB, error) {
 	db := &DB{path: path, statements: map[string]*sqlite3.Stmt{}}
 	var err error
 	if db.conn, err = sqlite3.OpenFlags(path, flags); err == nil {
-		err = errors.Join(fts5.Register(db.conn), db.conn.BusyTimeout(patience))
+		err = db.conn.BusyTimeout(patience)
 	}
 	if err != nil {
 		db.Close()
 		return nil, db.failure(err)
 	}
 	return db, nil
+}
+
+// loadFTS reads the file and so may wait for a writer, which Open must not.
+func (db *DB) loadFTS() error {
+	if db.hasFTS {
+		return nil
+	}
+	err := db.failure(fts5.Register(db.conn))
+	db.hasFTS = err == nil
+	return err
 }
 
 // Close ends the use of an index. All that was committed is on disk already.
@@ -163,6 +176,9 @@ func (db *DB) Close() {
 func (db *DB) Read(ctx context.Context, f func() error) error {
 	err := db.transaction("DEFERRED", func() error {
 		defer db.conn.SetInterrupt(db.conn.SetInterrupt(ctx))
+		if err := db.loadFTS(); err != nil {
+			return err
+		}
 		return f()
 	})
 	if err != nil && ctx.Err() != nil {

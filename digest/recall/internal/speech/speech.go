@@ -60,7 +60,7 @@ func Parts(r *transcript.Record, file io.ReaderAt, limit int64) []Part {
 	case transcript.Agent:
 		add(Agent, "", source.uncut(r.Text), false)
 	case transcript.Summary:
-		add(Summary, "", source.uncut(r.Text), false)
+		add(Summary, "", withoutFrame(source.uncut(r.Text)), false)
 	case transcript.Injected:
 		add(Hook, "", r.Text, true)
 	}
@@ -83,6 +83,22 @@ func Parts(r *transcript.Record, file io.ReaderAt, limit int64) []Part {
 
 // Clean makes a text safe to store and to print.
 func Clean(text string) string { return strings.TrimSpace(redact.Mask(redact.Plain(text))) }
+
+// withoutFrame removes what the client puts around every summary, which would
+// make each of them a hit for the same words.
+func withoutFrame(summary string) string {
+	if strings.HasPrefix(summary, "This session is being continued") {
+		if _, rest, ok := strings.Cut(summary, "\n"); ok {
+			summary = rest
+		}
+	}
+	for _, closing := range [...]string{"\nIf you need specific details from before", "\nContinue the conversation from where", "\nPlease continue the conversation"} {
+		if i := strings.LastIndex(summary, closing); i >= 0 {
+			summary = summary[:i]
+		}
+	}
+	return summary
+}
 
 // arguments spells a call's input one value a line, less the switches.
 func arguments(call transcript.Call, source *line) string {
