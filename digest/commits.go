@@ -20,10 +20,7 @@ func (b *builder) commits() {
 			}
 		}
 	}
-	on := ""
-	if branch != "" {
-		on = " on " + code(branch)
-	}
+	on := b.onBranch()
 	offer := func(text, reason string, objections ...string) bool {
 		return b.offer(Candidate{Item: Item{Kind: Git, Text: text}, Reason: reason, priority: priorityState}, at, objections...)
 	}
@@ -36,11 +33,18 @@ func (b *builder) commits() {
 			when(b.Now.Turn-at.Turn > 1, "the user may have pushed since"))
 	}
 	if branch != "" && !told {
-		offer("Branch: "+code(branch)+".", "the work is on a branch of its own", b.blind(),
-			when(branch == "main" || branch == "master", "the usual branch"),
-			when(len(b.EditsSince(0)) == 0, "nothing was edited"),
+		offer("Branch: "+code(branch)+".", "the session changed branch", b.blind(),
+			when(b.LastChange(ledger.Switch) == 0, "the session began on it, and the client tells the agent so"),
+			when(b.shows(branch), "another line shows it"),
 			when(b.summary.names(branch), inSummary))
 	}
+}
+
+func (b *builder) onBranch() string {
+	if branch := b.branch(); branch != "" {
+		return " on " + code(branch)
+	}
+	return ""
 }
 
 // branch returns the current branch, or "" if that is in doubt.

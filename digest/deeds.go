@@ -3,7 +3,9 @@ package digest
 import (
 	"path"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/carryover/carryover/digest/internal/ledger"
 )
@@ -14,29 +16,39 @@ const maxDeeds = 5
 func (b *builder) deeds() {
 	kept := 0
 	for i, d := range slices.Backward(b.Deeds) {
-		alike := func(other ledger.Deed) bool {
-			return other.Action == d.Action && other.Object == d.Object && other.Link == d.Link
-		}
-		if slices.ContainsFunc(b.Deeds[i+1:], alike) {
+		if slices.ContainsFunc(b.Deeds[i+1:], func(later ledger.Deed) bool { return isRepeat(later, d) }) {
 			continue
 		}
-		part := "this session's pull request is " + d.Link
+		part := "opened or took up " + d.Link
 		if d.Action != "" {
 			part = code(strings.TrimSpace(d.Action + " " + d.Object))
 			if d.Link != "" {
 				part += " (" + d.Link + ")"
 			}
 		}
-		if times := len(slices.DeleteFunc(slices.Clone(b.Deeds), func(other ledger.Deed) bool { return !alike(other) })); times > 1 {
-			part += ", " + count(times, "time")
+		alike := 0
+		for _, earlier := range b.Deeds[:i] {
+			if isRepeat(d, earlier) {
+				alike++
+			}
+		}
+		if alike > 0 {
+			part += " and " + strconv.Itoa(alike) + " more like it"
 		}
 		if b.offer(Candidate{Item: Item{Kind: Outside}, Reason: "it must not be done twice", label: "Already done: ", part: part, priority: priorityState}, d.Origin,
 			when(b.summaryHasDeed(d), inSummary),
-			when(d.Window < b.Now.Window && d.Link == "", "the work has moved on from it"),
+			when(b.Now.Turn-d.Turn > 2*turnsUntilOld || d.Window < b.Now.Window && d.Link == "" && b.Now.Turn-d.Turn > 1, "the work has moved on from it"),
 			when(kept >= maxDeeds, noRoom)) {
 			kept++
 		}
 	}
+}
+
+// isRepeat reports whether two deeds differ only in numbers, as replies to the
+// comments of one review do. Each thing that was created stands by itself.
+func isRepeat(a, b ledger.Deed) bool {
+	shape := func(object string) string { return strings.Join(strings.FieldsFunc(object, unicode.IsDigit), "") }
+	return a.Action == b.Action && shape(a.Object) == shape(b.Object) && (a.Link == b.Link || strings.Contains(a.Link, "#"))
 }
 
 func (b *builder) summaryHasDeed(d ledger.Deed) bool {

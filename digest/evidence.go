@@ -44,7 +44,8 @@ func (b *builder) evidenceFor(i int) (e evidence) {
 	e.add(s.AfterStop && s.Place != transcript.Rejection, 1, "said on stopping the agent")
 	e.add(s.Acknowledged, 2, "the agent took it as a rule")
 	e.add(s.Times > 1 || weight > 0 && b.echoed(i), 2, "said more than once")
-	e.add(s.Long, -2, "but in a long message")
+	atEdge := func(i int) bool { return i >= 0 && s.Sentences[i].Weight == weight }
+	e.add(s.Long && !atEdge(0) && !atEdge(len(s.Sentences)-1) && !atEdge(len(s.Sentences)-2), -1, "but amid a long message")
 	e.add(s.Only(prose.Order, prose.Errand, prose.Question) && weight < prose.Restricting, -1, "but it asks for work")
 	return e
 }
@@ -64,7 +65,7 @@ func (b *builder) finished(s ledger.Said) string {
 		return "it is only a paste"
 	case s.Place == transcript.Answer || s.Place == transcript.Rejection && !s.Only(prose.Question):
 		return ""
-	case s.Only(prose.Question):
+	case s.Only(prose.Question) || s.Replied && s.Only(prose.Question, prose.Statement) && s.Weight() == 0 && s.Sentences[0].Form == prose.Question:
 		return when(s.Replied, "a question that the agent answered")
 	case s.Recorded && s.Only(prose.Errand, prose.Question) && isPublishing(s.String()):
 		return "an order that was carried out"

@@ -41,11 +41,11 @@ func (b *builder) failures() {
 		if since := b.changedSince(run.Seq); since != "" {
 			text = strings.TrimSuffix(text, ".") + ". Not rerun since " + since + " changed."
 		}
-		c := Candidate{Item: Item{Kind: Failing, Text: text, Command: run.Command, Status: "failed"}, Reason: "its last run failed", priority: priorityFailing}
+		c := Candidate{Item: Item{Kind: Failing, Text: text, Command: run.Script, Status: "failed"}, Reason: "its last run failed", priority: priorityFailing}
 		if b.offer(c, run.Origin,
 			b.overtaken(run, later),
-			when(checks > checksUntilOld || !run.IsCheck() && b.Now.Call-run.Call > callsUntilOld, "the work has moved on from it"),
-			when(!run.IsCheck() && (run.Line == "" || hasKind(run, shell.Inline, shell.Edit, shell.Look)), "a throwaway command"),
+			when(b.isOld(run, checks), "the work has moved on from it"),
+			when(run.IsThrowaway() || !run.IsCheck() && (run.Line == "" || hasKind(run, shell.Look)), "a throwaway command"),
 			when(b.summary.names(run.Command) && run.Line != "" && b.summary.retells(run.Line), inSummary),
 			when(kept >= maxFailing, noRoom)) {
 			kept++
@@ -53,9 +53,19 @@ func (b *builder) failures() {
 	}
 }
 
+// isOld reports whether so much has happened since a failure, with nobody
+// returning to it, that it no longer describes the code.
+func (b *builder) isOld(run ledger.Run, checksSince int) bool {
+	calls := b.Now.Call - run.Call
+	if !run.IsCheck() {
+		return calls > callsUntilOld
+	}
+	return checksSince > checksUntilOld || calls > 2*callsUntilOld && checksSince > 1 && b.EditedSince(run.Seq)
+}
+
 // isLesson reports whether a failure is told among the lessons instead.
 func (b *builder) isLesson(run ledger.Run) bool {
-	return slices.ContainsFunc(b.Lessons, func(l ledger.Lesson) bool { return l.Seq == run.Seq && (l.Worked != "" || run.Setup && !run.IsCheck()) })
+	return slices.ContainsFunc(b.Lessons, func(l ledger.Lesson) bool { return l.Seq == run.Seq && (l.Worked != "" || run.Setup) })
 }
 
 // repeats reports whether later ran any step of run again. Which step of a
@@ -88,8 +98,16 @@ func (b *builder) supersedes(later, failed ledger.Step, run ledger.Run) bool {
 	}
 	// Tests that run have been built.
 	alike := later.Kind == failed.Kind || later.Kind == shell.Test && failed.Kind == shell.Build
-	return later.Covers(failed) || alike && (isTaskRunner(later) && later.Words[0] != failed.Words[0] || later.Kind != failed.Kind ||
+	formats := later.Kind == shell.Format && failed.Kind == shell.Lint && later.Words[0] == failed.Words[0]
+	return later.Covers(failed) || formats || alike && widens(later, failed) || alike && (isTaskRunner(later) && later.Words[0] != failed.Words[0] || later.Kind != failed.Kind ||
 		(failed.Covers(later) || isTaskRunner(failed) && !isTaskRunner(later)) && b.EditedSince(run.Seq) && namesFailure(later, run))
+}
+
+// widens reports whether each argument of later starts the same argument of
+// failed, as a wider filter on tests' names does.
+func widens(later, failed ledger.Step) bool {
+	return later.Dir == failed.Dir && len(later.Words) == len(failed.Words) &&
+		slices.EqualFunc(later.Words, failed.Words, func(l, f string) bool { return l == f || strings.HasSuffix(l, ":") && strings.HasPrefix(f, l) })
 }
 
 // namesFailure reports whether a narrower run aims at what had failed.
@@ -138,8 +156,9 @@ func (b *builder) lastCheck() {
 		if since != "" {
 			text += ", before " + since + " changed"
 		}
-		c := Candidate{Item: Item{Kind: Check, Text: text + ".", Command: run.Command, Status: "passed"}, Reason: "the last check", priority: priorityState}
+		c := Candidate{Item: Item{Kind: Check, Text: text + ".", Command: run.Script, Status: "passed"}, Reason: "the last check", priority: priorityState}
 		b.offer(c, run.Origin, when(run.Window < b.Now.Window && since == "" && b.Now.Call-run.Call > callsUntilOld, "the work has moved on from it"),
+			when(run.IsThrowaway(), "a throwaway command"),
 			when(since == "" && b.summary.names(run.Command), inSummary))
 		return
 	}

@@ -19,11 +19,11 @@ const (
 func (b *builder) edits() {
 	settled := b.LastChange(ledger.Commit, ledger.Switch, ledger.Settle)
 	var open []ledger.Touch
-	label := "Edited, with no commit seen since"
+	label := "Edited" + b.onBranch() + ", with no commit seen since"
 	for _, t := range b.EditsSince(0) {
 		dirty := t.Seq > settled
 		if b.Worktree != nil {
-			dirty, label = b.Worktree.dirty(t.Path), "Edited and not committed"
+			dirty, label = b.Worktree.dirty(t.Path), "Edited"+b.onBranch()+" and not committed"
 		}
 		if dirty {
 			open = append(open, t)

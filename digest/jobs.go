@@ -33,7 +33,7 @@ func (b *builder) jobs() {
 func (b *builder) reports() {
 	kept := 0
 	for _, r := range slices.Backward(b.Reports) {
-		text := `Subagent "` + r.From + `" reported, and nothing has come of it yet: "` + r.Gist + `"` + b.address(r.Origin)
+		text := `Subagent "` + r.From + `" has just reported: "` + r.Gist + `"` + b.address(r.Origin)
 		if b.offer(Candidate{Item: Item{Kind: Report, Text: text}, Reason: "no edit or account followed it", priority: priorityState}, r.Origin,
 			b.preserved(r.Origin),
 			when(r.Window < b.Now.Window, "the work has moved on from it"),

@@ -11,39 +11,50 @@ const (
 	maxLessons = 4
 	maxMishaps = 3
 	maxReverts = 2
+	// lessonCommand is enough of a failed command to know it again.
+	lessonCommand = 100
 )
 
 func (b *builder) lessons() {
 	var told []ledger.Lesson
 	for _, l := range slices.Backward(b.Lessons) {
 		failed := l.Failed
-		if l.Worked == "" && (!failed.Setup || failed.IsCheck()) {
+		if l.Worked == "" && !failed.Setup {
 			continue // a failure, and no lesson
 		}
-		text := b.command(failed.Command, failed.Dir) + " gave: " + failed.Line
+		text := b.command(ledger.Cut(failed.Command, lessonCommand), failed.Dir) + " gave: " + failed.Line
 		if l.Worked != "" {
 			text = strings.TrimSuffix(text, ".") + ". Then this worked: " + b.command(l.Worked, l.Dir)
 		}
-		c := Candidate{Item: Item{Kind: Lesson, Text: text, Command: failed.Command}, Reason: "an error that could be met again", priority: priorityLesson}
+		c := Candidate{Item: Item{Kind: Lesson, Text: text, Command: failed.Script}, Reason: "an error that could be met again", priority: priorityLesson}
 		same := func(t ledger.Lesson) bool {
 			return t.Failed.Line == failed.Line || l.Worked != "" && t.Worked == l.Worked
 		}
 		if b.offer(c, l.Origin,
 			when(slices.ContainsFunc(told, same), "a later lesson says the same"),
 			when(b.summary.quotes(failed.Line) && (l.Worked == "" || b.summary.names(l.Worked)), inSummary),
-			when(!failed.Setup && l.Times == 1 && b.Now.Window-l.Window > 1, "a single slip, long ago"),
+			when(l.Times == 1 && l.Window < b.Now.Window && !failed.Setup && (l.Worked == "" || b.Now.Window-l.Window > 1), "a single slip, long ago"),
+			when(l.Worked == "" && b.isToldAsFailing(failed), "another line shows it"),
 			when(len(told) >= maxLessons, noRoom)) {
 			told = append(told, l)
 		}
 	}
 }
 
+func (b *builder) isToldAsFailing(run ledger.Run) bool {
+	return slices.ContainsFunc(b.candidates, func(c Candidate) bool { return c.Kind == Failing && c.Fate == Kept && c.Command == run.Script })
+}
+
 func (b *builder) mishaps() {
 	kept := 0
 	for _, m := range slices.Backward(b.Mishaps) {
+		oftener := func(other ledger.Mishap) bool {
+			return other.Error == m.Error && other.Times > m.Times && m.Worked == ""
+		}
 		if b.offer(Candidate{Item: Item{Kind: Lesson, Text: describeMishap(m)}, Reason: "an error that could be met again", priority: priorityLesson}, m.Origin,
 			when(m.Worked == "" && m.Recovered && m.Path == "", "the tool has worked since, and nothing shows why it failed"),
-			when(m.Path != "" && m.Window < b.Now.Window && m.Times == 1, "a single slip, long ago"),
+			when((m.Path != "" || m.Tool == "WebFetch") && m.Window < b.Now.Window && m.Times == 1, "a single slip, long ago"),
+			when(slices.ContainsFunc(b.Mishaps, oftener), "another line shows it"),
 			when(b.summary.quotes(m.Error), inSummary),
 			when(kept >= maxMishaps, noRoom)) {
 			kept++

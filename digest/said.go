@@ -16,7 +16,7 @@ import (
 const (
 	spareLines        = 4
 	spareLinesForeign = 8
-	bindingBytes      = 1500 // and general wording may go on to generalBytes
+	bindingBytes      = 2400 // and general wording may go on to generalBytes
 	generalBytes      = 5000
 	quoteBytes        = 420
 	requestBytes      = 700
@@ -65,17 +65,17 @@ func (b *builder) unsaid(s ledger.Said, c choice) (prose.Message, string) {
 	const context = 25 // a shorter sentence costs less than the "…" and the address would
 	known := make([]bool, len(s.Sentences))
 	news := false
+	retold := c.request && (b.summary.touches(s.String()) || s.Turn < b.Now.Turn && len(s.Sentences) > 0 && b.summary.quotes(s.Sentences[0].Text))
 	for i, x := range s.Sentences {
 		switch {
 		case x.Weight >= prose.Restricting || c.score >= binding && s.Weight() < prose.Restricting:
 			known[i] = b.summary.quotes(x.Text)
 		case c.request:
-			known[i] = b.summary.touches(x.Text)
+			known[i] = b.summary.touches(x.Text) || retold && (x.Passing || x.Form != prose.Statement && x.Form != prose.Order || i < len(s.Sentences)-1)
 		default:
 			known[i] = b.summary.retells(x.Text)
 		}
-		matters := c.request || x.Weight >= min(s.Weight(), prose.Restricting) && x.Form != prose.Question || s.Only(prose.Question)
-		news = news || !known[i] && matters && (x.Form != prose.Nudge || s.Only())
+		news = news || !known[i] && (c.request && x.Form != prose.Nudge || carries(s, i))
 	}
 	if s.Place == transcript.Answer && !news {
 		news = !b.summary.touches(s.About)
@@ -96,9 +96,23 @@ func (b *builder) unsaid(s ledger.Said, c choice) (prose.Message, string) {
 		if known[i] && (len(x.Text) > context || s.Long) {
 			return false
 		}
-		return c.request || x.Form != prose.Errand && !s.Long || x.Form == prose.Errand && !s.Long && !isPublishing(x.Text) ||
-			x.Weight >= min(s.Weight(), prose.Restricting) && x.Form != prose.Question && x.Form != prose.Errand
+		return c.request || carries(s, i) || !s.Long && (x.Form != prose.Errand || !isPublishing(x.Text))
 	}), limit), ""
+}
+
+// carries reports whether a sentence is one for whose sake its message would be
+// kept. Of a long message without telling wording, that can only be the last.
+func carries(s ledger.Said, i int) bool {
+	switch x := s.Sentences[i]; {
+	case s.Only():
+		return true // a bare answer
+	case s.Weight() >= prose.Restricting:
+		return x.Weight >= prose.Restricting
+	case s.Long:
+		return i == len(s.Sentences)-1 && x.Form != prose.Question && x.Form != prose.Nudge
+	default:
+		return x.Form != prose.Nudge && (x.Form != prose.Question || s.Only(prose.Question))
+	}
 }
 
 // fit drops the lightest sentences, from the end, until a message is short enough.
@@ -140,12 +154,24 @@ func (b *builder) ration(choices []choice) {
 		case c.score >= binding:
 			c.objection = when(size > bindingBytes, noRoom)
 		default:
-			c.objection = when(lines >= spare || b.Said[i].Long && c.score < 0, "little suggests that it still binds")
+			c.objection = when(lines >= spare || !b.couldBind(b.Said[i], *c), "little suggests that it still binds")
 		}
 		if c.objection == "" {
 			lines, size = lines+1, size+len(c.quote.String())
 		}
 	}
+}
+
+// couldBind reports whether a message without enough evidence has at least the
+// shape of a rule, which is short and holds at any time. When little has been
+// said, doubt is cheap, and less will do.
+func (b *builder) couldBind(s ledger.Said, c choice) bool {
+	const short, few = 160, 6
+	timeless := !slices.ContainsFunc(c.quote.Sentences, func(x prose.Sentence) bool { return x.Passing || x.Form == prose.Question })
+	if s.Foreign {
+		return !s.Long || len(b.Said) <= few
+	}
+	return timeless && len(c.quote.String()) <= short && (s.Whole() || s.Long && !s.Gap) || len(b.Said) <= few && !s.Only(prose.Question)
 }
 
 // keepAmendments shows, below each rule, the last word on its subject, even if
@@ -176,7 +202,7 @@ func (b *builder) saidCandidate(s ledger.Said, c choice) Candidate {
 	if s.Times > 1 {
 		item.Text += " (said " + count(s.Times, "time") + ")"
 	}
-	if c.quote.Gap || slices.ContainsFunc(c.quote.Sentences, func(x prose.Sentence) bool { return x.Gap }) {
+	if !c.quote.Whole() {
 		item.Text += b.address(s.Origin)
 	}
 	if s.Place == transcript.Task {

@@ -23,6 +23,7 @@ type Deed struct {
 
 func (l *Ledger) addDeed(d Deed) {
 	d.Origin = l.Now
+	l.Deeds = slices.DeleteFunc(l.Deeds, func(old Deed) bool { return old.Action == "" && old.Link == d.Link })
 	add(&l.Deeds, d, maxDeeds)
 	l.noteRecorded()
 }
@@ -64,7 +65,9 @@ func action(words []string) (verb, object string) {
 	}
 	for i := n; i < len(words); i++ {
 		if strings.HasPrefix(words[i], "-") {
-			i++ // and its value
+			if i++; words[0] != "gh" || words[1] != "api" { // whose endpoint may follow -X POST
+				break
+			}
 		} else if words[i] != "…" {
 			object = words[i]
 			break
@@ -82,7 +85,7 @@ func (l *Ledger) foldToolDeed(r transcript.Result) {
 	}
 	l.addDeed(Deed{
 		Action: Line(c.Tool, 80),
-		Object: Line(cmp.Or(c.Arg("title"), c.Arg("issue_number"), c.Arg("pullNumber"), c.Arg("issueId"), c.Arg("id"), c.Arg("channel")), 70),
+		Object: Line(cmp.Or(c.Arg("title"), c.Arg("issue_number"), c.Arg("pullNumber"), c.Arg("channel")), 70),
 		Link:   webLink(r.Output()),
 	})
 }

@@ -194,9 +194,15 @@ func resolve(dir, p string) string {
 	return path.Join(dir, p)
 }
 
-// Short spells a path from the working folder, if it lies below that.
+// Short spells a path from the working folder, if it lies below or beside that.
 func (l *Ledger) Short(p string) string {
-	return strings.TrimPrefix(p, strings.TrimSuffix(l.Cwd, "/")+"/")
+	if rest, ok := strings.CutPrefix(p, strings.TrimSuffix(l.Cwd, "/")+"/"); ok {
+		return rest
+	}
+	if rest, ok := strings.CutPrefix(p, path.Dir(l.Cwd)+"/"); ok {
+		return "../" + rest
+	}
+	return p
 }
 
 // InProject reports whether a path is part of the work, and not a scratch file

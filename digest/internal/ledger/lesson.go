@@ -32,7 +32,7 @@ func (l *Ledger) foldLesson(run Run) {
 			lesson.Times, lesson.Worked, lesson.Dir = l.Lessons[i].Times+1, l.Lessons[i].Worked, l.Lessons[i].Dir
 			l.Lessons = slices.Delete(l.Lessons, i, i+1)
 		}
-		if run.Line != "" && !slices.ContainsFunc(run.Steps, func(s Step) bool { return s.Kind == shell.Inline || s.Kind == shell.Edit }) {
+		if run.Line != "" && !run.IsThrowaway() {
 			l.addLesson(lesson)
 		}
 		return
@@ -65,12 +65,13 @@ func cures(run, failed Run) bool {
 	if slices.ContainsFunc(run.Steps, asksForHelp) || roleOf(run) != roleOf(failed) && roleOf(failed) != shell.Run {
 		return false
 	}
-	if run.Status == outcome.Failed && !failed.Setup {
+	if run.Status == outcome.Failed && !failed.Setup || run.Tangled {
 		return false
 	}
 	tried, did := prose.TopicsOf(failed.Command), prose.TopicsOf(run.Command)
 	if failed.Setup && failed.IsCheck() {
-		return tried.Shared(did) > 0
+		return tried.Share(did) >= 0.5 || slices.ContainsFunc(run.Steps, func(s Step) bool { return s.Words[0] == failed.Steps[0].Words[0] }) ||
+			roleOf(run) == shell.Test && tried.Shared(did) > 0
 	}
 	sameTool := slices.ContainsFunc(run.Steps, func(s Step) bool {
 		return slices.ContainsFunc(failed.Steps, func(f Step) bool { return slices.Equal(f.Words[:min(2, len(f.Words))], s.Words[:min(2, len(s.Words))]) })

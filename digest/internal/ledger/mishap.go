@@ -59,7 +59,7 @@ func isSlip(output string) bool {
 func (l *Ledger) foldCure(c transcript.Call) {
 	for i := len(l.Mishaps) - 1; i >= 0; i-- {
 		m := &l.Mishaps[i]
-		if m.Path != "" && m.Worked == "" && m.Tool != c.Tool && m.Path == l.pathOf(c) {
+		if m.Path != "" && editsFile(c.Tool) && m.Tool != c.Tool && m.Path == l.pathOf(c) {
 			l.Mishaps = slices.Delete(l.Mishaps, i, i+1) // the file is there now
 			continue
 		}
@@ -86,7 +86,7 @@ func (l *Ledger) arguments(c transcript.Call) string {
 		switch key.Str {
 		case "file_path", "notebook_path":
 			parts = append(parts, l.Short(l.pathOf(c)))
-		case "old_string", "new_string", "content", "edits", "new_source", "replace_all", "plan", "questions":
+		case "old_string", "new_string", "content", "edits", "new_source", "replace_all", "plan", "questions", "prompt", "description", "summary":
 		default:
 			parts = append(parts, Line(key.Str+"="+value.String(), maxArguments/2))
 		}
@@ -98,7 +98,7 @@ func (l *Ledger) arguments(c transcript.Call) string {
 func (l *Ledger) describe(c transcript.Call) string {
 	switch file := l.pathOf(c); {
 	case c.Tool == "Bash":
-		return "`" + Line(shell.Parse(c.Arg("command")).Core, 70) + "`"
+		return "`" + Line(shell.Parse(c.Arg("command")).Core, 50) + "`"
 	case c.Tool == "ExitPlanMode":
 		return "the plan"
 	case c.Tool == "AskUserQuestion":

@@ -21,8 +21,10 @@ const (
 // Run is one shell command and how it ended.
 type Run struct {
 	Origin
-	Command string // on one line; cut if it is not Whole
+	Script  string // as it was typed, on one line, and perhaps cut
+	Command string // the same if it is Whole; otherwise just the steps that matter
 	Whole   bool
+	Tangled bool
 	Dir     string
 	Steps   []Step // what it did besides looking
 	Status  outcome.Status
@@ -33,6 +35,7 @@ type Run struct {
 
 // Step is one simple command of a Run.
 type Step struct {
+	Text   string
 	Key    string
 	Kind   shell.Kind
 	Dir    string
@@ -51,6 +54,12 @@ func (s Step) Covers(other Step) bool {
 // IsCheck reports whether the run tests, builds or lints.
 func (r Run) IsCheck() bool {
 	return slices.ContainsFunc(r.Steps, func(s Step) bool { return s.Kind.IsCheck() })
+}
+
+// IsThrowaway reports whether the run was an experiment, or so tangled that its
+// outcome cannot be laid at the door of one command.
+func (r Run) IsThrowaway() bool {
+	return r.Tangled || slices.ContainsFunc(r.Steps, func(s Step) bool { return s.Kind == shell.Inline || s.Kind == shell.Edit && !r.IsCheck() })
 }
 
 func (l *Ledger) foldRun(r transcript.Result) {
@@ -79,6 +88,8 @@ func (l *Ledger) foldRun(r transcript.Result) {
 	}
 	run := l.newRun(script, work)
 	judge(&run, script.Steps, work, r, output)
+	// "No such file" may as well have come from a step that only looked.
+	run.Tangled = run.Tangled || run.Setup && len(script.Steps) > len(work) && slices.ContainsFunc(script.Steps, shows) && !strings.Contains(run.Line, "command not found")
 	l.foldWrites(run, work)
 	l.foldChanges(run, work, output)
 	l.foldStatus(script.Steps, r)
@@ -107,16 +118,19 @@ func neverRan(r transcript.Result, output string) bool {
 }
 
 func (l *Ledger) newRun(script shell.Script, work []shell.Step) Run {
-	run := Run{Origin: l.Now, Dir: l.Cwd, Command: Line(script.Core, maxCommand)}
-	run.Whole = !strings.Contains(script.Core, "\n") && !strings.HasSuffix(run.Command, "…")
-	if !run.Whole && len(work) == 1 {
-		run.Command = Line(work[0].Text, maxCommand)
+	run := Run{Origin: l.Now, Dir: l.Cwd, Script: Line(script.Core, maxCommand)}
+	const brief = 64 // so short that an echo or a pipe in it does no harm
+	run.Whole = !strings.Contains(script.Core, "\n") && !strings.HasSuffix(run.Script, "…") &&
+		(len(script.Steps) == 1 || !strings.Contains(script.Core, ";") && (len(script.Core) <= brief || len(work) == len(script.Steps) && !strings.Contains(script.Core, "|")))
+	if run.Command = run.Script; !run.Whole {
+		run.Command = gist(work)
+		run.Tangled = isTangled(script.Steps, work)
 	}
 	if len(script.Steps) > 0 {
 		run.Dir = resolve(l.Cwd, script.Steps[0].Dir)
 	}
 	for _, s := range work[:min(len(work), maxSteps)] {
-		step := Step{Key: Line(s.Key, maxCommand), Kind: s.Kind, Dir: resolve(l.Cwd, s.Dir)}
+		step := Step{Text: Line(s.Text, maxCommand), Key: Line(s.Key, maxCommand), Kind: s.Kind, Dir: resolve(l.Cwd, s.Dir)}
 		// Words of the masked key, since a secret is often known only by the word before it.
 		for _, word := range s.Words[:min(len(s.Words), maxWords)] {
 			if len(word) > maxCommand/2 || step.Key != s.Key && !strings.Contains(step.Key, word) {
@@ -129,13 +143,40 @@ func (l *Ledger) newRun(script shell.Script, work []shell.Step) Run {
 	return run
 }
 
+// isTangled judges a script that is too long to show. A check can be told from
+// what surrounds it, unless it checks a scratch file; other work cannot.
+func isTangled(all, work []shell.Step) bool {
+	if !slices.ContainsFunc(work, func(s shell.Step) bool { return s.Kind.IsCheck() }) {
+		return len(work) > 2 || len(all) > len(work) && slices.ContainsFunc(all, shows)
+	}
+	return slices.ContainsFunc(all, func(s shell.Step) bool {
+		return s.Kind == shell.Edit && slices.ContainsFunc(s.Writes, func(p string) bool { return strings.HasPrefix(p, "/tmp/") })
+	})
+}
+
+// shows reports whether a step prints what is not its own: a file, a log, a listing.
+func shows(s shell.Step) bool {
+	return s.Kind == shell.Look && s.Words[0] != "echo" && s.Words[0] != "sleep" && s.Words[0] != "printf"
+}
+
+// gist spells a script by its checks, or failing those by all that it did.
+func gist(work []shell.Step) string {
+	var checks, all []string
+	for _, s := range work[:min(len(work), maxSteps)] {
+		if all = append(all, s.Text); s.Kind.IsCheck() {
+			checks = append(checks, s.Text)
+		}
+	}
+	if len(checks) > 0 {
+		all = checks
+	}
+	return Line(strings.Join(all, "; "), maxCommand*2/3)
+}
+
 // judge sets a run's outcome. An exit status counts only for the steps that
 // decide it, and output only for steps that are not just showing a file or a log.
 func judge(run *Run, all, work []shell.Step, r transcript.Result, output string) {
 	var verdict outcome.Verdict
-	shows := func(s shell.Step) bool {
-		return s.Kind == shell.Look && s.Words[0] != "echo" && s.Words[0] != "sleep" && s.Words[0] != "printf"
-	}
 	if slices.ContainsFunc(work, func(s shell.Step) bool { return s.Kind != shell.Look && s.Kind != shell.Edit && !s.Background }) {
 		verdict = outcome.Judge(output)
 	}

@@ -45,7 +45,9 @@ func Telling(output string) string {
 			w = max(w, stated)
 		}
 		if most < stated && (raw == "{" || raw == "[" || strings.HasPrefix(raw, `{"`) || strings.HasPrefix(raw, `[{`)) && len(output)-len(from) < 512 {
-			if message := jsonMessage(from); message != "" {
+			if message := jsonMessage(from); message != "" && strings.Contains(best, message) {
+				return best // the program's own wording of it has the status too
+			} else if message != "" {
 				return clip(message)
 			}
 		}
@@ -219,7 +221,7 @@ func Environmental(output string) bool {
 		"permission denied|operation not permitted|eacces|read-only file system|no such file or directory|file or directory not found|enoent|"+
 		"not a git repository|go.mod file not found|does not contain main module|could not find `cargo.toml`|could not locate gemfile|no pom in this|"+
 		"missing script|no rule to make target|no makefile found|does not contain recipe|no task |did not match any packages|"+
-		"unauthorized|authentication|not logged in|auth login|bad credentials|forbidden|http 401|http 403|"+
+		"unauthorized|authentication|not logged in|auth login|bad credentials|forbidden|http 401|http 403|http 404|\" not found|only accepted on|"+
 		"connection refused|econnrefused|address already in use|eaddrinuse|could not resolve host|docker daemon|"+
 		"accepts at most|exceeds maximum allowed|no matches found|argument validation|please tell me who you are|auto-detect email|"+
 		"inputvalidationerror|invalid argument|invalid param|required parameter|missing required")

@@ -37,7 +37,7 @@ const (
 	// restricting wording narrows how the work may be done.
 	restrictingOpeners = "dont|do not|do-not|avoid|stop|keep|leave|use|only|stick|ensure|make sure|be careful|follow|no more|no need|no longer|not"
 	restricting        = "instead of|rather than|must|mustnt|has to|have to stay|should not|shouldnt|you should|you cant|you cannot|not allowed|" +
-		"we dont want|i dont want|we dont use|we use|i use|im using|i want you to|id like you to|should be used|should also be|needs to stay|" +
+		"we dont want|i dont want|we dont use|we use|i use|im using|should be used|should also be|needs to stay|" +
 		"is fine now|are fine now|allowed now|anymore|any more|intentional|on purpose"
 
 	// leaning wording states a wish, which may or may not outlast the turn.
@@ -47,6 +47,11 @@ const (
 
 	// pointing wording ties a sentence to one occasion.
 	pointing = "this|that|these|those|it|them|now|next|again|here|above|option|today|lets"
+	// narrating wording reports, guesses or thinks aloud.
+	narrating = "was|were|did|didnt|got|ive|already|still|just|seems|looks|maybe|perhaps|i think|i guess|i wonder|im thinking|i am thinking|" +
+		"hmm|sorry|we will|will need|there is|there are|theres|doesnt|isnt|arent|fails|failed|failing|error|missing|broken"
+	// programs start a command that was typed as a message.
+	programs = "git|gh|ls|cd|cat|pwd"
 
 	// The same signs in other languages. Stems are matched inside words.
 	foreignGeneral = "immer|niemals|nie|ab jetzt|ab sofort|siempre|nunca|jamás|a partir de ahora|sempre|toujours|jamais|désormais|altijd|nooit|" +

@@ -17,6 +17,7 @@ import (
 const (
 	maxSentence  = 320 // bytes, beyond which a sentence is divided at its clauses
 	maxSentences = 14
+	longText     = 450
 )
 
 // Sentence is a verbatim piece of a message, on one line.
@@ -25,6 +26,8 @@ type Sentence struct {
 	Gap    bool // something before it was left out
 	Form   Form
 	Weight int // how strongly the wording suggests a lasting rule
+	// Passing says that it points at something of its moment, or tells of one.
+	Passing bool
 }
 
 // Message is the writer's own part of a text.
@@ -52,11 +55,17 @@ func Read(text string) Message {
 	if n := len(m.Sentences); n > maxWeighed {
 		m = m.Keep(func(i int) bool { return i < maxWeighed/2 || i >= n-maxWeighed/2 })
 	}
+	// In a long text, or beside a paste, much that restricts is only description.
+	doubtful := len(text) > longText || !m.Whole()
 	var own strings.Builder
 	for i := range m.Sentences {
 		s := &m.Sentences[i]
 		w := wordsOf(s.Text)
 		s.Form, s.Weight = weigh(s.Text, w)
+		if doubtful && s.Weight > Leaning && !isAddressed(w) {
+			s.Weight = Leaning
+		}
+		s.Passing = isPassing(s.Text, w)
 		own.WriteString(string(w))
 	}
 	m.Foreign = isForeign(words(own.String()))
@@ -95,6 +104,11 @@ func (m Message) Keep(keep func(i int) bool) Message {
 	}
 	kept.Gap = kept.Gap || m.Gap
 	return kept
+}
+
+// Whole reports whether nothing was left out.
+func (m Message) Whole() bool {
+	return !m.Gap && !slices.ContainsFunc(m.Sentences, func(s Sentence) bool { return s.Gap })
 }
 
 // String joins the sentences, with "…" wherever something was left out.

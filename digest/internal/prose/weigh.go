@@ -59,6 +59,8 @@ func wording(text string, w words) (weight int) {
 		weight = Restricting
 	case w.has(foreignRestricting) || wide && w.holds(foreignRestrictingStems):
 		weight = Restricting
+	case w.has("i want you to|id like you to|id like to see|i want to see") && !w.has("you to review|you to look|you to check|you to add|you to fix"):
+		weight = Restricting
 	case w.starts("my") && w.has("is|are") && !w.has("mistake|question|guess"):
 		weight = Restricting // a fact about the person, which no file will tell again
 	case w.has(leaning):
@@ -73,6 +75,20 @@ func wording(text string, w words) (weight int) {
 	return weight
 }
 
+// isAddressed reports whether a sentence speaks to the agent, or of the writer.
+func isAddressed(w words) bool {
+	return w.without(assent).starts("dont|do not|do-not|avoid|stop|keep|leave|use|stick|ensure|make sure|be careful|follow|always|never|remember|prefer") ||
+		w.has("you|your|i|im|id|me|my|we|our|please|must|from now on|going forward|at a time") ||
+		w.has(foreignGeneral) || w.has(foreignRestricting) || w.holds(foreignGeneralStems) || w.holds(foreignRestrictingStems)
+}
+
+// isPassing reports whether a sentence is tied to its moment: by pointing, by a
+// number, by telling what happened or by thinking aloud.
+func isPassing(text string, w words) bool {
+	return w.has(pointing) || w.has(narrating) || strings.ContainsFunc(text, unicode.IsDigit) || strings.ContainsAny(text, "{}") ||
+		w.starts(programs)
+}
+
 // forbids knows "no force pushes" from "no, the other one".
 func forbids(w words) bool {
 	return w.opens("no") && !w.has("no ,|no i|no it|no its|no the|no that|no thats|no this|no we|no you|no idea|no problem|no worries") &&
@@ -83,7 +99,7 @@ func forbids(w words) bool {
 func isHabit(w words) bool {
 	list := w.list()
 	for i, word := range list[:max(len(list)-1, 0)] {
-		if isIn(word, "before|after|when") && strings.HasSuffix(list[i+1], "ing") || isIn(word, "every|each|any") {
+		if isIn(word, "before|after|when") && strings.HasSuffix(list[i+1], "ing") || isIn(word, "every|each") {
 			return !w.has("this|these|those|now")
 		}
 	}
@@ -135,7 +151,10 @@ func Intent(reply string) (sentence string, later bool) {
 				continue
 			}
 			later := w.has("next step|after that|afterwards|still need to|what remains|then ill|then i will") || w.starts("next|remaining")
-			if later || w.has("ill|i will|let me|i need to|im going to|i am going to") || w.starts("now") {
+			if !later && w.has("check|see|look|read|verify|find|examine|search|understand") {
+				return "", false // the call that follows is the whole of it
+			}
+			if later || w.has("ill|i will|let me|i need to|im going to|i am going to") || w.starts("now") && !w.has("have|is|are|can") {
 				return s, later
 			}
 		}

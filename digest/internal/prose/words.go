@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -109,13 +110,17 @@ func isIn(word, list string) bool {
 // isForeign reports whether a text has too few of English's commonest words.
 func isForeign(w words) bool {
 	list, english, ascii := w.list(), 0, true
+	slices.Sort(list)
+	list = slices.DeleteFunc(slices.Compact(list), func(word string) bool {
+		return strings.ContainsAny(word, "0123456789./=_") && len(word) == utf8.RuneCountInString(word)
+	})
 	for _, word := range list {
 		if isIn(word, functionWords) && !isIn(word, "a|in|an|no|so|me|do|as|on|was|also|will|i|to|is|we") || isIn(word, workVerbs) {
 			english++
 		}
 		ascii = ascii && utf8.RuneCountInString(word) == len(word)
 	}
-	return english*8 < len(list) && (len(list) >= 4 || !ascii)
+	return english*8 < len(list) && (len(list) >= 4 || !ascii) && !w.starts(programs)
 }
 
 // isWide reports whether r belongs to a script that puts no spaces between words.

@@ -39,6 +39,10 @@ func classify(called string, words []string, fed bool) Kind {
 	if strings.Contains(called, "/") && called[0] != '/' && !strings.Contains(called, "target/") || strings.HasSuffix(name, ".sh") || strings.HasSuffix(name, ".py") {
 		return script(name, args)
 	}
+	// A tool that we do not know still spells its checks as the others do.
+	if in(arg(args, 0), "test lint clippy fmt typecheck") {
+		return job(args[0], args)
+	}
 	return Run
 }
 
