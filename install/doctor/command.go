@@ -16,6 +16,7 @@ import (
 
 	"github.com/carryover/carryover/hooks/journal"
 	"github.com/carryover/carryover/install"
+	"github.com/carryover/carryover/install/internal/settings"
 	"github.com/carryover/carryover/transcript/store"
 )
 
@@ -26,16 +27,32 @@ func (e *exam) checkCommand(ctx context.Context) {
 	var tried []string
 	for _, l := range e.registered() {
 		for _, h := range l.Hooks(e.Binary) {
-			// A line for a shell has been reported already.
-			if len(h.Args) > 0 && !slices.Contains(tried, h.Command) {
-				tried = append(tried, h.Command)
-				e.checkProgram(ctx, l, h.Command)
+			if program := e.program(h); !slices.Contains(tried, program) {
+				tried = append(tried, program)
+				e.checkProgram(ctx, l, program)
 			}
 		}
 	}
 	if e.found.Plugin != "" {
 		e.checkLauncher(ctx)
 	}
+}
+
+// program returns what an entry runs, with a shell's usual expansions made.
+func (e *exam) program(h settings.Hook) string {
+	program := h.Words()[0]
+	if len(h.Args) > 0 {
+		return program
+	}
+	if rest, ok := strings.CutPrefix(program, "~/"); ok {
+		program = "$HOME/" + rest
+	}
+	return os.Expand(strings.ReplaceAll(program, `"`, ""), func(name string) string {
+		if name == "CLAUDE_PROJECT_DIR" {
+			return e.WorkDir
+		}
+		return e.Getenv(name)
+	})
 }
 
 func (e *exam) checkProgram(ctx context.Context, l layer, command string) {

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -224,5 +225,17 @@ func TestFindings(t *testing.T) {
 				t.Errorf("no %q in:\n%s", c.want, strings.Join(report, "\n"))
 			}
 		})
+	}
+}
+
+func TestALineForAShellIsTriedToo(t *testing.T) {
+	for line, want := range map[string]Status{"~/bin/carryover hook": OK, `"$HOME"/bin/carryover hook`: OK, "~/gone/carryover hook": Fail} {
+		p := newPatient(t)
+		p.env["HOME"] = p.root
+		p.write("claude/settings.json", fmt.Sprintf(`{"hooks":{"Stop":[{"hooks":[{"command":%q}]}]}}`, line))
+		findings := Run(t.Context(), p.Machine)
+		if !slices.ContainsFunc(findings, func(f Finding) bool { return f.Check == "command" && f.Status == want }) {
+			t.Errorf("%s: %v", line, findings)
+		}
 	}
 }

@@ -66,12 +66,18 @@ func (h Hook) Current(e hooks.Event) bool {
 		seconds >= float64(e.Timeout) && timeout.Value.Kind() == '0'
 }
 
+// Words returns the program and its arguments. Those of a line for a shell are
+// not expanded.
+func (h Hook) Words() []string {
+	if len(h.Args) == 0 {
+		return shellWords(h.Command)
+	}
+	return append([]string{h.Command}, h.Args...)
+}
+
 // ours reports whether the entry runs `carryover hook` and nothing else.
 func (h Hook) ours(binary string) bool {
-	words := append([]string{h.Command}, h.Args...)
-	if len(h.Args) == 0 {
-		words = shellWords(h.Command)
-	}
+	words := h.Words()
 	if len(words) < 2 || words[1] != "hook" {
 		return false
 	}
