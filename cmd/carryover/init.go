@@ -29,11 +29,10 @@ type initRun struct {
 	install.Setup
 	flags   initCommand
 	workDir string
-	answers *bufio.Reader
 }
 
 func (c initCommand) Run(a *app) (err error) {
-	r := initRun{app: a, flags: c, answers: bufio.NewReader(a.stdin)}
+	r := initRun{app: a, flags: c}
 	if r.Binary, err = a.stableBinary(); err != nil && !c.Remove {
 		return err
 	}
@@ -224,12 +223,12 @@ func (r initRun) confirm() error {
 }
 
 // ask puts a question to the person. With nobody there, the answer is no.
-func (r initRun) ask(question string) bool {
-	if !ui.IsTerminal(r.stdin) {
+func (a *app) ask(question string) bool {
+	if !ui.IsTerminal(a.stdin) {
 		return false
 	}
-	fmt.Fprint(r.stderr, question, " [y/N] ")
-	answer, _ := r.answers.ReadString('\n')
+	fmt.Fprint(a.stderr, question, " [y/N] ")
+	answer, _ := bufio.NewReader(a.stdin).ReadString('\n') // a terminal gives one line a read
 	answer = strings.ToLower(strings.TrimSpace(answer))
 	return answer == "y" || answer == "yes"
 }

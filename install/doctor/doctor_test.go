@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -152,7 +153,7 @@ func TestFindings(t *testing.T) {
 
 		{"=> upgrade carryover", func(p *patient) { p.write(p.Store.Path("format"), "carryover store 99\n") }},
 		{"fail store: the store \"here\" is not an absolute path", func(p *patient) { p.Store.Dir = "here" }},
-		{"cannot be written: disk full", func(p *patient) { p.Store.Fault = func(string, string) error { return fmt.Errorf("disk full") } }},
+		{"cannot be written: disk full", func(p *patient) { p.Store.Fault = func(string, string) error { return errors.New("disk full") } }},
 		{"warn store: Other users", func(p *patient) { p.must(os.Chmod(p.Store.Dir, 0o755)) }},
 		{"fail config: ", func(p *patient) { p.write(p.Store.ConfigPath(), "gate: sometimes\n") }},
 
