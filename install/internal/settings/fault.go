@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -46,7 +47,8 @@ func checkSyntax(data []byte) error {
 		fault.hint = "save it as UTF-8"
 		return fault
 	}
-	if strings.HasPrefix(syntax.Error(), "unexpected end") {
+	// Unmarshal blames a space that is not there for a file that ends inside a token.
+	if errors.Is(json.NewDecoder(bytes.NewReader(data)).Decode(new(json.RawMessage)), io.ErrUnexpectedEOF) {
 		return faultAt(data, len(bytes.TrimRight(data, whitespace)), "the file ends before its last bracket")
 	}
 	at := max(int(syntax.Offset)-1, 0)
@@ -55,7 +57,7 @@ func checkSyntax(data []byte) error {
 	cause := syntax.Error()
 	switch {
 	case strings.Contains(cause, "escape"):
-		at, cause = bytes.LastIndexByte(data[:at], '\\'), `a backslash that starts no escape; write \\ in a Windows path`
+		at, cause = max(bytes.LastIndexByte(data[:at], '\\'), 0), `a backslash that starts no escape; write \\ in a Windows path`
 	case strings.Contains(cause, "in string"):
 		cause = "a line break or control character inside a string"
 	case strings.Contains(cause, "max depth"):

@@ -141,6 +141,8 @@ func TestFaults(t *testing.T) {
 		"```json\n{}":                    "1:1: a Markdown fence",
 		`{"a": NaN}`:                     "1:7: a word without",
 		`{model: 1}`:                     "1:2: a word without",
+		`{"a": "\`:                       "1:9: the file ends",
+		`{"a": tr`:                       "1:9: the file ends",
 		` []`:                            "1:2: the settings are not a JSON object",
 		`{"hooks": null}`:                `1:11: "hooks" is not an object`,
 		`{"hooks": {"Stop": {}}}`:        `1:20: "Stop" is not a list`,
