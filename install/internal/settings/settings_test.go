@@ -78,6 +78,7 @@ func TestRepair(t *testing.T) {
 	for name, c := range map[string]struct{ before, after string }{
 		"moved binary":    {alone(strings.Replace(entry, "/opt/my tools", "/old", 1)), alone(entry)},
 		"shell form":      {alone(other + `,{"type":"command","command":"carryover hook"}`), alone(other + "," + entry)},
+		"no group":        {file(entry), alone(entry)},
 		"twice":           {alone(entry + "," + other + "," + entry), alone(entry + "," + other)},
 		"short timeout":   {alone(strings.Replace(entry, "10", "1", 1)), alone(entry)},
 		"quoted timeout":  {alone(strings.Replace(entry, "10", `"10"`, 1)), alone(entry)},

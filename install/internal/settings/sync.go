@@ -65,7 +65,8 @@ func (f *File) prune(original *File, stale func(*hujson.Value) bool) {
 		return false
 	}
 	dropGroup := func(_ string, group *hujson.Value) bool {
-		return deleteFunc(find(group, "hooks"), func(_ string, v *hujson.Value) bool { return stale(v) })
+		// An entry pasted where its group belongs makes some clients skip the file.
+		return stale(group) || deleteFunc(find(group, "hooks"), func(_ string, v *hujson.Value) bool { return stale(v) })
 	}
 	dropEvent := func(event string, groups *hujson.Value) bool {
 		return deleteFunc(groups, dropGroup) && goes(groups, "hooks", event)
