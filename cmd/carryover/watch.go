@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"strings"
 	"sync"
 	"syscall"
@@ -40,18 +41,11 @@ func (cmd *watchCmd) Run(a *app) error {
 	if c.ClaudeDir == "" {
 		return hinted{errors.New("no home folder to find Claude Code's transcripts in"), "set HOME or CLAUDE_CONFIG_DIR"}
 	}
-	stderr := ui.New(os.Stderr, a.getenv)
-	// A fault that leaves the archive's settings clear is only a warning, which the sweep gives.
-	if config, err := c.Store.Config(); config.ArchiveOff && err != nil {
+	if c.ClaudeDir, err = filepath.Abs(c.ClaudeDir); err != nil { // manifests record whole paths
 		return err
-	} else if config.ArchiveOff {
-		stderr.Wrapped("", "The archive is turned off in "+c.Store.ConfigPath()+", so no transcript is copied.")
-	} else if first, err := capture.MarkTold(c.Store); err != nil {
-		return err
-	} else if first {
-		stderr.Wrapped("", capture.Terms(c.Store))
 	}
-	if err := capture.Accept(c.Store); err != nil {
+	stderr := ui.New(os.Stderr, a.getenv)
+	if err := consent(c.Store, stderr); err != nil {
 		return err
 	}
 	ctx, stop := untilSignal()
@@ -60,6 +54,25 @@ func (cmd *watchCmd) Run(a *app) error {
 		return cmd.once(ctx, a, c, stderr)
 	}
 	return cmd.follow(ctx, a, c, stderr)
+}
+
+// consent takes the running of watch as the user's yes to a complete archive.
+func consent(s store.Store, stderr *ui.Printer) error {
+	// A fault that leaves the archive's settings clear is only a warning, which the sweep gives.
+	if config, err := s.Config(); config.ArchiveOff {
+		if err == nil {
+			stderr.Wrapped("", "The archive is turned off in "+s.ConfigPath()+", so no transcript is copied.")
+		}
+		return err
+	}
+	first, err := capture.MarkTold(s)
+	if first {
+		stderr.Wrapped("", capture.Terms(s))
+	}
+	if err != nil {
+		return err
+	}
+	return capture.Accept(s)
 }
 
 func (cmd *watchCmd) once(ctx context.Context, a *app, c capture.Capturer, stderr *ui.Printer) error {

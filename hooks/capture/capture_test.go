@@ -337,8 +337,9 @@ func TestRepeatedFailureIsLoggedOnce(t *testing.T) {
 	log := w.NewLog(nil)
 	for _, message := range []string{"write .tmp-123: full", "write .tmp-4567: full", "another"} {
 		log.Warn(errors.New(message))
+		log.Warn(&os.PathError{Op: "write", Path: message, Err: syscall.ENOSPC})
 	}
-	if data, err := os.ReadFile(w.Store.LogPath()); strings.Count(string(data), "\n") != 2 {
+	if data, err := os.ReadFile(w.Store.LogPath()); strings.Count(string(data), "\n") != 3 {
 		t.Errorf("%q, %v", data, err)
 	}
 }

@@ -56,7 +56,7 @@ func (s *sweep) tooOld(session archive.Session) bool {
 
 // removeLeftovers clears the temporary files of writers that were killed.
 func (s *sweep) removeLeftovers() {
-	for _, dir := range []string{"spool", "cache", "forgotten"} {
+	for _, dir := range []string{".", "spool", "cache", "forgotten"} {
 		for _, entry := range list(s.Store.Path(dir), s.Warn) {
 			if ok, _ := filepath.Match(".tmp-*", entry.Name()); !ok {
 				continue

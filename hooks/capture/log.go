@@ -1,8 +1,10 @@
 package capture
 
 import (
+	"errors"
 	"strings"
 	"sync"
+	"syscall"
 )
 
 // maxRemembered bounds the memory of a watcher that meets endless new faults.
@@ -26,7 +28,7 @@ func (c Capturer) NewLog(show func(error)) *Log {
 func (l *Log) Warn(err error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	key := hash(withoutTempNames(err.Error()))
+	key := hash(essence(err))
 	if l.seen[key] || len(l.seen) >= maxRemembered {
 		return
 	}
@@ -37,10 +39,15 @@ func (l *Log) Warn(err error) {
 	}
 }
 
-// withoutTempNames drops the random digits that would make one failure to
-// write look new each time.
-func withoutTempNames(message string) string {
-	parts := strings.Split(message, ".tmp-")
+// essence drops what would make one failure look new each time: the file, if
+// the whole disk is at fault, and otherwise a temporary name's random digits.
+func essence(err error) string {
+	for _, cause := range []error{syscall.ENOSPC, syscall.EDQUOT, syscall.EROFS} {
+		if errors.Is(err, cause) {
+			return cause.Error()
+		}
+	}
+	parts := strings.Split(err.Error(), ".tmp-")
 	for i := 1; i < len(parts); i++ {
 		parts[i] = strings.TrimLeft(parts[i], "0123456789")
 	}

@@ -80,7 +80,7 @@ func (f *folders) refresh(now time.Time) {
 		}
 	}
 	for dir := range before {
-		if !f.watched[dir] {
+		if !f.watched[dir] && f.remove != nil {
 			_ = f.remove(dir) // it may have gone with its folder
 		}
 	}
@@ -117,9 +117,15 @@ func (f *folders) watch(dir string) {
 	}
 	f.watched[dir] = true
 	err := f.add(dir)
-	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EMFILE) {
+	switch {
+	case errors.Is(err, syscall.ENOSPC):
 		f.goBlind(errors.New("the system's limit on watches is reached"))
-	} else if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) {
+	case errors.Is(err, syscall.EMFILE):
+		// On macOS a watch takes a descriptor for each file, and captures need some too.
+		f.stop()
+		f.open = func() (notifier, error) { return notifier{}, syscall.EMFILE }
+		f.goBlind(syscall.EMFILE)
+	case err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission):
 		f.goBlind(fmt.Errorf("cannot watch %s: %w", dir, err))
 	}
 }
@@ -133,6 +139,7 @@ func (f *folders) stop() {
 	if f.close != nil {
 		_ = f.close() // the watches end with the process anyway
 	}
+	f.notifier = notifier{}
 }
 
 func isFolder(path string) bool {

@@ -172,6 +172,7 @@ func TestOverflowCausesASweep(t *testing.T) {
 func TestWithoutWatchesSweepsGoOnAndWarnOnce(t *testing.T) {
 	for name, open := range map[string]func() (notifier, error){
 		"no watch left": deaf(syscall.ENOSPC, nil),
+		"no file left":  deaf(syscall.EMFILE, nil),
 		"no notifier":   func() (notifier, error) { return notifier{}, syscall.EMFILE },
 	} {
 		t.Run(name, func(t *testing.T) {
