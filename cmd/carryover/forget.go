@@ -1,12 +1,10 @@
 package main
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
 	"os"
-	"strings"
 	"time"
 
 	"github.com/carryover/carryover/cmd/carryover/internal/ui"
@@ -85,9 +83,7 @@ func confirmForget(a *app, c capture.Capturer, id string) error {
 		return hinted{fmt.Errorf("%s was not erased: there is no terminal to ask on", what), "add --yes"}
 	}
 	ui.New(os.Stderr, a.getenv).Wrapped("", "This erases "+what+" from the store, with its digests and notes. It cannot be undone.")
-	fmt.Fprint(a.stderr, "Erase it? [y/N] ")
-	answer, _ := bufio.NewReader(a.stdin).ReadString('\n') // no answer is no
-	if answer = strings.ToLower(strings.TrimSpace(answer)); answer != "y" && answer != "yes" {
+	if !a.ask("Erase it?") {
 		return errors.New("nothing was erased")
 	}
 	return nil
