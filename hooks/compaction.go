@@ -38,6 +38,7 @@ func (h *hook) afterCompaction(ctx context.Context) (reply, error) {
 		return reply{}, err
 	}
 	o := digest.Options{Summary: h.takeSummary(s), Worktree: worktree()}
+	o.Extra = h.folderNotes(l, o.Summary)
 	if !h.config().ArchiveOff {
 		o.Program = h.program()
 	}

@@ -43,6 +43,7 @@ func (h *hook) handOff(ctx context.Context, path string) error {
 		h.saveDigest("handoff", d)
 	}
 	h.record(journal.Entry{Kind: journal.End, Transcript: path, Items: d.Count(digest.Failing, digest.Task), Detail: unfinished(d)})
+	h.warn(journal.MarkEnded(h.Store, h.home(), h.session))
 	h.announce(observer.SessionEnd, "")
 	return nil
 }

@@ -3,12 +3,22 @@ package hooks
 import (
 	"context"
 	"strings"
+	"time"
 )
 
-// sessionStart injects the digest after a compaction.
+// sessionStart injects the digest after a compaction, a late one on resuming
+// after a missed compaction, and otherwise the briefing.
 func (h *hook) sessionStart(ctx context.Context) (r reply, err error) {
-	if h.text("source") == "compact" {
+	if h.live() && h.agent == "" {
+		h.reconcile(ctx, h.transcript, nil, time.Second)
+	}
+	switch h.text("source") {
+	case "compact":
 		r, err = h.afterCompaction(ctx)
+	case "resume":
+		r = h.afterResume(ctx)
+	case "startup", "clear":
+		r = h.briefing()
 	}
 	if err == nil && h.live() && h.agent == "" {
 		c := h.capturer()

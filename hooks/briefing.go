@@ -1,0 +1,143 @@
+package hooks
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/carryover/carryover/digest"
+	"github.com/carryover/carryover/hooks/journal"
+	"github.com/carryover/carryover/hooks/notes"
+	"github.com/carryover/carryover/transcript"
+)
+
+// homeDir returns the folder that the session was started in. The payload's cwd
+// follows the agent wherever it goes.
+func (h *hook) homeDir() string {
+	if dir := h.getenv("CLAUDE_PROJECT_DIR"); filepath.IsAbs(dir) {
+		return dir
+	}
+	return h.cwd
+}
+
+// home returns the project that the session's notes belong to.
+func (h *hook) home() string {
+	if h.homeDir() == h.cwd {
+		return h.project()
+	}
+	return transcript.Project(h.homeDir())
+}
+
+// reconcile reads the memory folder beside a transcript, and the project's
+// others. wrote has the memory files that this session is known to have written.
+func (h *hook) reconcile(ctx context.Context, path string, wrote []string, limit time.Duration) (ok bool) {
+	project := h.home()
+	var folders []string
+	if filepath.IsAbs(path) {
+		folders = append(folders, notes.MemoryFolder(path))
+	}
+	for _, known := range notes.Known(h.Store, project) {
+		folders = append(folders, known.Folder)
+	}
+	// In a worktree or a subfolder, the client keeps memory in the repository's folder.
+	for _, file := range wrote {
+		if dir := filepath.Dir(file); filepath.Dir(filepath.Dir(dir)) == h.capturer().Root() {
+			folders = append(folders, dir)
+		}
+	}
+	slices.Sort(folders)
+	var scans []notes.Scan
+	for _, folder := range slices.Compact(folders) {
+		scans = append(scans, notes.Scan{Folder: folder, Project: project, Session: h.session, Wrote: wrote, Consent: true})
+	}
+	soon, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	_, err := notes.Reconcile(soon, h.capturer(), scans...)
+	h.warn(err)
+	return err == nil && soon.Err() == nil
+}
+
+// briefing tells a new session what earlier ones in its project kept.
+func (h *hook) briefing() reply {
+	project := h.home()
+	if project == "" || h.Replay || h.Store.Check() != nil {
+		return reply{}
+	}
+	list, err := notes.List(h.Store, project)
+	h.warn(err)
+	pending, _ := notes.Pending(h.Store, project) // the same error again
+	list = notes.Unloaded(list, h.ClaudeDir, h.cwd, h.transcript)
+	text, shown := notes.Briefing(list, h.leftOver(project, len(pending)), h.program())
+	if text == "" {
+		return reply{}
+	}
+	if h.writable {
+		// A plugin's hook and the same hook in settings both fire.
+		first, err := h.Store.Claim(h.path("briefed-" + h.text("source")))
+		if h.warn(err); !first && err == nil {
+			return reply{}
+		}
+	}
+	h.record(journal.Entry{Kind: journal.Briefing, Items: shown, Detail: counted(shown, "note") + " at " + h.text("source")})
+	return reply{context: text}
+}
+
+// leftOver returns the line on what is unfinished here, if anything is. It
+// names the work and does not hand it on: the user may have other plans.
+func (h *hook) leftOver(project string, pending int) string {
+	program := cmp.Or(h.program(), "carryover")
+	var parts []string
+	if end := journal.LastEnd(h.Store, project); end.Detail != "" && end.Session != h.session {
+		id := end.Session
+		if len(id) == len("01234567-0123-0123-0123-0123456789ab") {
+			id = id[:8]
+		}
+		parts = append(parts, "The last session here left "+end.Detail+" (see `"+program+" digest "+id+" --boundary 0`).")
+	}
+	if pending > 0 {
+		parts = append(parts, "Pending here: "+counted(pending, "memory file")+" with no note (see `"+program+" pending`).")
+	}
+	return strings.Join(parts, " ")
+}
+
+// folderNotes returns the notes on the folders in use, for a digest. Those on
+// the whole project follow them: the briefing went with the window.
+func (h *hook) folderNotes(l *digest.Ledger, summary string) (items []digest.Item) {
+	const maxFolders, maxBytes = 8, 1500
+	if h.Replay || h.cwd == "" || h.Store.Check() != nil {
+		return nil
+	}
+	list, err := notes.List(h.Store, h.home())
+	h.warn(err)
+	list = notes.Unloaded(list, h.ClaudeDir, h.cwd, h.transcript)
+	if len(list) == 0 {
+		return nil
+	}
+	size := 0
+	add := func(applies func(notes.Note) bool) {
+		for _, n := range slices.Backward(list) {
+			item := digest.Item{Kind: digest.Note, Text: n.Line(), Record: "note:" + n.ID}
+			if applies(n) && size < maxBytes && !strings.Contains(summary, n.Text) && !slices.Contains(items, item) {
+				items, size = append(items, item), size+len(item.Text)
+			}
+		}
+	}
+	for _, dir := range l.Folders(maxFolders) {
+		if folder, inside := notes.Folder(h.homeDir(), dir); inside {
+			add(func(n notes.Note) bool { return n.About(folder) })
+		}
+	}
+	add(func(n notes.Note) bool { return n.Path == "" })
+	return items
+}
+
+func counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}

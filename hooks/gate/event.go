@@ -1,0 +1,126 @@
+package gate
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/carryover/carryover/digest"
+	"github.com/carryover/carryover/digest/redact"
+	"github.com/carryover/carryover/hooks/capture"
+	"github.com/carryover/carryover/hooks/journal"
+	"github.com/carryover/carryover/hooks/notes"
+	"github.com/carryover/carryover/transcript"
+)
+
+const quoteLength = 300
+
+type eventKind uint8
+
+const (
+	instructed eventKind = iota // by the person
+	recorded                    // a memory file or a file of instructions was edited
+	wrote                       // the memory file in text
+	ran                         // the command in text, which names a memory file
+	compacted                   // at the boundary whose uuid is in text
+	delivered                   // a digest arrived
+	skipped                     // some of the transcript was not read
+)
+
+// event is a record that bears on what a session owes. Most turns have none.
+type event struct {
+	kind     eventKind
+	offset   int64
+	seq      int64
+	time     time.Time
+	text     string
+	explicit bool
+	answered bool // the agent has finished a reply since
+}
+
+func (n *News) add(r *transcript.Record) {
+	if r.Version != "" {
+		n.Version = r.Version
+	}
+	if r.Abandons != 0 { // the person went back, and took those words back
+		n.events = slices.DeleteFunc(n.events, func(e event) bool { return e.kind == instructed && e.seq >= r.Abandons })
+	}
+	add := func(kind eventKind, text string) *event {
+		n.events = append(n.events, event{kind: kind, offset: r.Offset, seq: r.Seq, time: r.Time, text: text})
+		return &n.events[len(n.events)-1]
+	}
+	opening, _, _ := strings.Cut(journal.Mark(""), ")")
+	switch {
+	case r.Kind == transcript.Boundary:
+		add(compacted, r.UUID)
+	case r.Kind == transcript.Injected && strings.Contains(r.Text, opening):
+		add(delivered, "")
+	case r.Kind == transcript.Agent:
+		n.Reply = r.Text
+		for i := len(n.events) - 1; i >= 0 && !n.events[i].answered; i-- {
+			n.events[i].answered = true
+		}
+	case r.Kind == transcript.User:
+		n.Reply = ""
+	}
+	for _, result := range r.Results {
+		if !result.IsError {
+			readCall(result.Call, func(kind eventKind, text string) { add(kind, text) })
+		}
+	}
+	for _, w := range r.Words {
+		// An answer is usually an option that the agent wrote.
+		if w.Personal() && w.Place != transcript.Answer {
+			for _, i := range digest.Lasting(redact.Mask(redact.Plain(w.Text))) {
+				add(instructed, notes.Fit(i.Text, quoteLength)).explicit = i.Explicit
+			}
+		}
+	}
+}
+
+// readCall finds the writes that put something on record.
+func readCall(call transcript.Call, add func(eventKind, string)) {
+	switch call.Tool {
+	case "Write", "Edit", "MultiEdit":
+		path := filepath.FromSlash(call.Arg("file_path"))
+		// A repository can have a folder named memory too.
+		inMemory := filepath.Base(filepath.Dir(path)) == capture.MemoryFolder && filepath.Base(filepath.Join(path, "..", "..", "..")) == "projects"
+		if inMemory && notes.InScope(path) {
+			add(wrote, path)
+		}
+		if inMemory || namesInstructions(path) {
+			add(recorded, "")
+		}
+	case "Bash":
+		if !strings.Contains(call.Input, ".md") {
+			return
+		}
+		command := call.Arg("command")
+		if strings.Contains(command, capture.MemoryFolder) {
+			add(ran, command)
+		}
+		if redirectsToInstructions(command) {
+			add(recorded, "")
+		}
+	}
+}
+
+// namesInstructions knows the files that the client, or CLAUDE.md by import,
+// loads in every session.
+func namesInstructions(path string) bool {
+	name := filepath.Base(path)
+	return name == "CLAUDE.md" || name == "CLAUDE.local.md" || name == "AGENTS.md" || strings.Contains(filepath.ToSlash(path), ".claude/rules/")
+}
+
+// redirectsToInstructions knows `>> CLAUDE.md` and `tee -a CLAUDE.md`. A miss
+// costs one needless question.
+func redirectsToInstructions(command string) bool {
+	words := strings.Fields(strings.NewReplacer(">", " > ", `"`, "", "'", "", ";", " ", "tee -a ", "> ", "tee ", "> ").Replace(command))
+	for i := 1; i < len(words); i++ {
+		if words[i-1] == ">" && (namesInstructions(words[i]) || strings.Contains(words[i], "/"+capture.MemoryFolder+"/") && strings.HasSuffix(words[i], ".md")) {
+			return true
+		}
+	}
+	return false
+}

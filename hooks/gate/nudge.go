@@ -1,0 +1,46 @@
+package gate
+
+import (
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/carryover/carryover/digest/redact"
+	"github.com/carryover/carryover/hooks/notes"
+)
+
+// MaxItems is the most that one nudge lists.
+const MaxItems = 5
+
+// Item is one thing that a session owes: the user's words, or a pending item.
+type Item struct {
+	Quote    string      `json:"quote,omitempty"` // masked
+	Repeated bool        `json:"repeated,omitempty"`
+	Time     time.Time   `json:"time,omitzero"`
+	Pending  *notes.Item `json:"pending,omitempty"`
+}
+
+// String returns the item as a nudge lists it.
+func (i Item) String() string {
+	switch {
+	case i.Pending != nil:
+		return redact.Inert("You wrote the memory file " + notes.Fit(filepath.Base(i.Pending.File), 80) + `, which has no description. It begins: "` + i.Pending.Text + `"`)
+	case i.Repeated:
+		return redact.Inert(`The user made this correction twice: "` + i.Quote + `"`)
+	}
+	return redact.Inert(`The user said: "` + i.Quote + `"`)
+}
+
+// Nudge words the question. It asks for nothing that needs a tool.
+func Nudge(items []Item) string {
+	var b strings.Builder
+	b.WriteString("carryover keeps notes for later sessions in this project. No note covers these yet:\n")
+	for n, item := range items {
+		b.WriteString(strconv.Itoa(n+1) + ". " + item.String() + "\n")
+	}
+	b.WriteString("Reply with one line `Remember: <fact>` for each that will still matter in a new session, " +
+		"worded to stand on its own. If none will, reply `Nothing to keep.` " +
+		"Use no tools and do not repeat your answer. This is asked once in a session.")
+	return b.String()
+}
