@@ -10,6 +10,7 @@ type grammar struct {
 	digestCommands
 	recallCommands
 	archiveCommands
+	noteCommands
 	cueCommands
 }
 

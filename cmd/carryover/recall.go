@@ -74,6 +74,7 @@ func (cmd *recallCmd) Run(a *app) error {
 		}
 		q.Project = transcript.Project(cwd)
 	}
+	q.Notes = searchableNotes(c.Store, q.Project)
 	search := recallRun{Capturer: c, query: q, stderr: stderr, complete: true}
 	hits, err := search.run()
 	switch {

@@ -35,7 +35,7 @@ func (cmd *showCmd) Run(a *app) error {
 	case cmd.Page < 1:
 		return usageError{errors.New("--page must be at least 1")}
 	case strings.HasPrefix(cmd.Address, "note:"):
-		return hinted{fmt.Errorf("%s is a note, and has no records around it", shown(cmd.Address)), "`carryover notes` prints the notes whole"}
+		return showNote(a, strings.TrimPrefix(cmd.Address, "note:"), cmd.JSON)
 	}
 	s, err := a.store()
 	if err != nil {

@@ -78,6 +78,7 @@ func Run(ctx context.Context, m Machine) []Finding {
 		{"config", e.checkConfig, true},
 		{"fired", e.checkFired, true},
 		{"digests", e.checkDigests, true},
+		{"notes", e.checkNotes, true},
 		{"records", e.checkRecords, false},
 		{"archive", e.checkArchive, true},
 		{"watcher", e.checkWatcher, true},
