@@ -1,0 +1,139 @@
+package recall
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/carryover/carryover/digest/recall/internal/answer"
+	"github.com/carryover/carryover/digest/recall/internal/index"
+	"github.com/carryover/carryover/digest/recall/internal/speech"
+)
+
+// The work that one question may cause, whatever the size of the index.
+const (
+	answerKeys     = 96 // taken from the index, the user's first
+	answerPassages = 8  // read, of the user's and again of the others'
+)
+
+// Question is something to ask of one project's history.
+type Question struct {
+	Text    string
+	About   []string // names of things that it is also about
+	Setting []string // names that stand in if nothing else says what it is about
+	Project string   // as transcript.Project gives it; without one, only Notes are asked
+	Notes   []Note
+	Exclude []string // no answer comes from a passage with one of these, in any case
+	// Skip, if set, refuses an answer, so that the next best can take its place.
+	Skip  func(Hit) bool
+	Limit int
+}
+
+// Answer returns the sentences that answer a question, the best first, each as
+// the Snippet of a hit. Unlike Search it would rather give nothing than a near
+// miss, and it never quotes a tool or what was rewound. It takes about a
+// millisecond, and so suits a hook.
+func (x Index) Answer(ctx context.Context, q Question) ([]Hit, error) {
+	in := inquiry{Question: q, search: search{Index: x, archived: map[string]bool{}}, parsed: answer.Parse(q.Text, q.About, q.Setting)}
+	if err := ctx.Err(); err != nil || !in.parsed.HasSubject() {
+		return nil, err
+	}
+	for _, note := range q.Notes {
+		if in.parsed.InNote(note.Text).Strength > 0 {
+			text := speech.Clean(note.Text)
+			in.keep(Hit{Address: notePrefix + note.ID, Time: note.Time, Speaker: speech.Note.String()}, text, in.parsed.InNote(text), index.Users)
+		}
+	}
+	var err error
+	if x.db != nil && q.Project != "" {
+		err = x.db.Read(ctx, func() error { return in.run(ctx) })
+	}
+	slices.SortStableFunc(in.hits, func(a, b Hit) int { return cmp.Or(cmp.Compare(b.Score, a.Score), b.Time.Compare(a.Time)) })
+	return in.hits[:min(len(in.hits), max(q.Limit, 0))], err
+}
+
+// inquiry is the state of one Answer.
+type inquiry struct {
+	Question
+	search search
+	parsed *answer.Question
+	hits   []Hit
+}
+
+func (in *inquiry) run(ctx context.Context) error {
+	db := in.search.db
+	scope, err := db.Scope(in.Project, true)
+	if err != nil {
+		return err
+	}
+	keys, err := db.Meeting(scope, in.parsed.Condition(), answerKeys)
+	if err != nil {
+		return err
+	}
+	users := slices.IndexFunc(append(keys, 0), func(k index.Key) bool { return k.Tier() != index.Users })
+	for _, keys := range [...][]index.Key{keys[:users], keys[users:]} {
+		if len(in.hits) >= in.Limit {
+			break
+		}
+		for _, key := range likeliest(keys) {
+			passage, origin, err := db.Passage(key)
+			if err = cmp.Or(err, ctx.Err()); err != nil {
+				return err
+			}
+			in.read(passage, origin)
+		}
+	}
+	return nil
+}
+
+// likeliest chooses the passages to read: the latest, which may overturn the
+// rest, and then the shortest, in which the words are most likely to be together.
+func likeliest(keys []index.Key) []index.Key {
+	if len(keys) <= answerPassages {
+		return keys
+	}
+	slices.SortStableFunc(keys[answerPassages/2:], func(a, b index.Key) int { return cmp.Compare(a.Length(), b.Length()) })
+	return keys[:answerPassages]
+}
+
+func (in *inquiry) read(p index.Passage, from index.Origin) {
+	if from.Project != in.Project || from.Rewound || p.Key.Tier() == index.Tools {
+		return
+	}
+	pick := in.parsed.InReply
+	if p.Speaker == speech.User {
+		pick = in.parsed.InMessage
+	}
+	if found := pick(p.Text); found.Strength > 0 && in.search.isArchived(from.Session) {
+		in.keep(Hit{
+			Address: addressOf(from.Session, p.UUID, p.Offset), Session: from.Session, Record: p.UUID, Project: from.Project,
+			Time: p.Time, Speaker: p.Speaker.String(), About: p.About, Subagent: strings.Contains(from.File, "/"),
+		}, p.Text, found, p.Key.Tier())
+	}
+}
+
+// keep adds an answer that was found in a text, unless it is excluded or a repeat.
+func (in *inquiry) keep(hit Hit, text string, found answer.Found, tier index.Tier) {
+	const aboveAnyStrength = 10
+	repeats := func(h Hit) bool { return h.Address == hit.Address || h.Snippet == found.Text }
+	if found.Strength == 0 || slices.ContainsFunc(in.hits, repeats) || isExcluded(text, in.Exclude) {
+		return
+	}
+	hit.Snippet, hit.Share, hit.Score = found.Text, round(found.Share), float64(found.Strength)
+	if tier == index.Users {
+		hit.Score += aboveAnyStrength
+	}
+	if in.Skip == nil || !in.Skip(hit) {
+		in.hits = append(in.hits, hit)
+	}
+}
+
+func isExcluded(text string, exclude []string) bool {
+	if len(exclude) == 0 {
+		return false
+	}
+	normal := func(s string) string { return strings.ToLower(strings.Join(strings.Fields(s), " ")) }
+	text = normal(text)
+	return slices.ContainsFunc(exclude, func(s string) bool { s = normal(s); return s != "" && strings.Contains(text, s) })
+}

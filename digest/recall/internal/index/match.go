@@ -1,0 +1,41 @@
+package index
+
+import (
+	"strings"
+
+	"github.com/ncruces/go-sqlite3"
+)
+
+// Condition says which terms a passage must hold. SQLite tests it by skipping
+// through its lists, which costs much less than reading them with Keys.
+type Condition string
+
+// Holds is the condition of one term, which is letters and digits.
+func Holds(term string) Condition { return Condition(`"` + term + `"`) }
+
+// All joins at least one condition.
+func All(list ...Condition) Condition { return join(list, " AND ") }
+
+// Any joins at least one condition.
+func Any(list ...Condition) Condition { return join(list, " OR ") }
+
+func join(list []Condition, operator string) Condition {
+	parts := make([]string, len(list))
+	for i, c := range list {
+		parts[i] = string(c)
+	}
+	return Condition("(" + strings.Join(parts, operator) + ")")
+}
+
+// Meeting returns the passages in a scope that meet a condition, from the
+// highest key down, and no more than limit.
+func (db *DB) Meeting(s Scope, c Condition, limit int) (keys []Key, err error) {
+	if s.Passages == 0 {
+		return nil, nil
+	}
+	err = db.query("SELECT rowid FROM terms WHERE terms MATCH ? AND rowid BETWEEN ? AND ? ORDER BY rowid DESC LIMIT ?").
+		text(string(c)).int(int64(s.low)).int(int64(s.high)).int(int64(limit)).each(func(row *sqlite3.Stmt) {
+		keys = append(keys, Key(row.ColumnInt64(0)))
+	})
+	return keys, err
+}
