@@ -42,7 +42,7 @@ func (h *hook) afterCompaction(ctx context.Context) (reply, error) {
 	if !h.config().ArchiveOff {
 		o.Program = h.program()
 	}
-	d := l.Digest(o)
+	d := h.digestWithCues(ctx, s, l, o)
 	entry := journal.Entry{Kind: journal.Silent, Agent: s.agent, Transcript: s.path, After: l.Boundary(), Detail: "the summary had everything"}
 	var r reply
 	if d.Text != "" {

@@ -65,6 +65,8 @@ func handlerFor(event string) (handler, bool) {
 		return handler{(*hook).subagentStop, 4 * time.Second}, true
 	case "SessionStart":
 		return handler{(*hook).sessionStart, 10 * time.Second}, true
+	case "PostToolUse":
+		return handler{(*hook).postToolUse, 3 * time.Second}, true
 	case "Stop":
 		return handler{(*hook).stop, 5 * time.Second}, true
 	case "SessionEnd":

@@ -20,6 +20,7 @@ func (h *hook) sessionStart(ctx context.Context) (r reply, err error) {
 	case "startup", "clear":
 		r = h.briefing()
 	}
+	r.context = h.startCues(ctx, r.context)
 	if err == nil && h.live() && h.agent == "" {
 		c := h.capturer()
 		if h.transcript != "" {

@@ -14,11 +14,14 @@ import (
 )
 
 type cuesExplainCmd struct {
-	Path   string   `arg:"" default:"." help:"A file or folder."`
-	Role   []string `sep:"none" help:"Leave out the cues of other roles. Repeatable."`
-	Format string   `enum:"human,json" default:"human" help:"One of human or json."`
-	JSON   bool     `help:"The same as --format json."`
+	Path    string   `arg:"" default:"." help:"A file or folder."`
+	Role    []string `sep:"none" help:"Leave out the cues of other roles. Repeatable."`
+	Format  string   `enum:"human,json" default:"human" help:"One of human or json."`
+	JSON    bool     `help:"The same as --format json."`
+	Answers bool     `help:"Answer the cues from this project's notes and history."`
 }
+
+func (c *cuesExplainCmd) wantsJSON() bool { return c.JSON || c.Format == "json" }
 
 func (c *cuesExplainCmd) Run(a *app) error {
 	plan, err := cues.Explain(context.Background(), cueEnv(), c.Path, c.Role)
@@ -29,7 +32,10 @@ func (c *cuesExplainCmd) Run(a *app) error {
 	if err != nil {
 		return a.cueFailure(err)
 	}
-	if !c.JSON && c.Format == "human" {
+	if c.Answers {
+		return c.printAnswers(a, plan)
+	}
+	if !c.wantsJSON() {
 		printCuePlan(a.out, plan, c.Role)
 		return nil
 	}

@@ -6,6 +6,8 @@
 // nearest git checkout, so that each worktree is a root of its own. The files
 // come from the repository. Their text is untrusted, their size is limited, and
 // one that is invalid gives a [Diagnostic] and no cues.
+//
+// [Answer] puts a folder's cues to its project's notes and recall index.
 package cues
 
 import (

@@ -88,7 +88,7 @@ func TestChoosingActiveFolders(t *testing.T) {
 		folders, want string
 		invalid       bool
 	}{
-		{". a 1 a/deep 1 a/../1", "1 a/deep", false},
+		{". a 1 a/deep 1 a/../1", ". a 1 a/deep", false},
 		{"9 8 7 6 5 4 3 2 1 0", "9 8 7 6 5 4 3 2", false},
 		{"missing .. module 1/code 2 " + elsewhere, "2", false},
 		{"bad/cut 1", "1", true},
@@ -98,8 +98,8 @@ func TestChoosingActiveFolders(t *testing.T) {
 			t.Errorf("%s: got %q, %v; want %q", c.folders, folderNames(plans), err, c.want)
 		}
 	}
-	if plans, err := activePlans(t.Context(), Env{Root: &root}, root, []string{"module"}, nil); folderNames(plans) != "module" {
-		t.Errorf("under MEMHOOKS_ROOT: %v, %v", plans, err)
+	if plans, err := activePlans(t.Context(), Env{Root: &root}, root, []string{"module"}, nil); plans != nil {
+		t.Errorf("MEMHOOKS_ROOT let in another repository: %v, %v", plans, err)
 	}
 	ended, cancel := context.WithCancel(t.Context())
 	cancel()
@@ -115,11 +115,11 @@ func TestPresent(t *testing.T) {
 	outer := project(t, map[string]string{".": "", "inner/with": "not: [yaml", "inner/with/below": "-", "inner/without": "-"})
 	write(t, filepath.Join(outer, "inner", ".git"), "")
 	for path, want := range map[string]bool{"inner": false, "inner/without": false, "inner/gone": false, "inner/with": true, "inner/with/below/code": true} {
-		if got := present(Env{}, filepath.Join(outer, path)); got != want {
+		if got := Present(Env{}, filepath.Join(outer, path)); got != want {
 			t.Errorf("%s: got %v", path, got)
 		}
 	}
-	if !present(Env{Root: &outer}, filepath.Join(outer, "inner")) {
+	if !Present(Env{Root: &outer}, filepath.Join(outer, "inner")) {
 		t.Error("MEMHOOKS_ROOT did not widen the root")
 	}
 }
@@ -175,7 +175,7 @@ func BenchmarkFolder(b *testing.B) {
 	with := filepath.Join(project(b, map[string]string{".": small, "a": small, "a/b": small}), "a", "b")
 	b.Run("no files", func(b *testing.B) {
 		for b.Loop() {
-			if present(Env{}, without) {
+			if Present(Env{}, without) {
 				b.Fatal("found a file")
 			}
 		}

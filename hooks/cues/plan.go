@@ -2,7 +2,6 @@ package cues
 
 import (
 	"context"
-	"errors"
 
 	"github.com/carryover/carryover/hooks/cues/internal/cuefile"
 	"github.com/carryover/carryover/hooks/cues/internal/plan"
@@ -55,37 +54,6 @@ func Explain(ctx context.Context, env Env, path string, roles []string) (Plan, e
 
 // JSON returns a plan from Explain as memhooks/plan-v1.
 func (p Plan) JSON() ([]byte, error) { return p.resolved.JSON() }
-
-// present reports whether any MEMHOOKS.md bears on a file or folder. It costs
-// a few stat calls for each name in the path, and opens nothing.
-func present(env Env, path string) bool {
-	target, err := plan.Locate(path, env.Root)
-	return err == nil && len(target.Chain()) > 0
-}
-
-// activePlans returns the plans of up to eight folders in use, which are
-// absolute or named from cwd. It leaves out a folder that is outside cwd's
-// root, that is above another of them, or that has no MEMHOOKS.md over it.
-//
-// The plans are good even with an error, which is for the log: it joins the
-// diagnostics of the folders that gave no plan and, if it ended, ctx's error.
-func activePlans(ctx context.Context, env Env, cwd string, folders, roles []string) ([]Plan, error) {
-	home, err := plan.Locate(cwd, env.Root)
-	if err != nil {
-		return nil, err
-	}
-	dirs := make([]string, len(folders))
-	for i, folder := range folders {
-		dirs[i] = plan.From(home.Dir, folder)
-	}
-	resolver := plan.Resolver{RootVariable: env.Root, Roles: roles}
-	resolved, problems := resolver.Active(ctx, home.Root, dirs)
-	var plans []Plan
-	for _, p := range resolved {
-		plans = append(plans, newPlan(p))
-	}
-	return plans, errors.Join(problems...)
-}
 
 func newPlan(p *plan.Plan) Plan {
 	out := Plan{

@@ -24,6 +24,9 @@ import (
 // so it must stay the same byte for byte.
 const autoQuestion = "What prior decisions, constraints, failures, fixes, rejected approaches, and unresolved issues involve files in this directory?"
 
+// IsGenerated reports whether a question is the one that Event writes.
+func IsGenerated(question string) bool { return strings.HasPrefix(question, autoQuestion) }
+
 const (
 	defaultAutoPaths = 12
 	maxAutoPaths     = 256

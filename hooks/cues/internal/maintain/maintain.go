@@ -44,6 +44,15 @@ Agents maintain this file with `+"`carryover cues note`"+`, and people may edit 
 `, strings.ToValidUTF8(project, "?"))
 }
 
+// IsFirstGuidance reports whether a text is what Init wrote, for whatever project.
+func IsFirstGuidance(text string) bool {
+	const name = "\x00"
+	before, after, _ := strings.Cut(strings.TrimSpace(firstGuidance(name)), name)
+	project, opens := strings.CutPrefix(text, before)
+	project, closes := strings.CutSuffix(project, after)
+	return opens && closes && !strings.Contains(project, "\n")
+}
+
 func rootFile(target plan.Target) string { return filepath.Join(target.Root, cuefile.Name) }
 
 // requireEnabled fails unless the root has a valid file.

@@ -86,18 +86,25 @@ func findRoot(dir string, rootVariable *string) (string, error) {
 			return root, nil
 		}
 	}
-	above := Ancestors(dir)
-	for _, at := range above {
-		if cuefile.Exists(filepath.Join(at, ".git")) {
-			return at, nil
-		}
+	if checkout := Checkout(dir); checkout != "" {
+		return checkout, nil
 	}
-	for _, at := range slices.Backward(above) {
+	for _, at := range slices.Backward(Ancestors(dir)) {
 		if cuefile.Exists(filepath.Join(at, cuefile.Name)) {
 			return at, nil
 		}
 	}
 	return dir, nil
+}
+
+// Checkout returns the nearest folder at or above path that has a .git, or "".
+func Checkout(path string) string {
+	for _, at := range Ancestors(path) {
+		if cuefile.Exists(filepath.Join(at, ".git")) {
+			return at
+		}
+	}
+	return ""
 }
 
 // Ancestors lists dir and the folders above it, nearest first.

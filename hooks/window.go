@@ -1,0 +1,137 @@
+package hooks
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/carryover/carryover/digest/recall"
+	"github.com/carryover/carryover/transcript"
+	"github.com/carryover/carryover/transcript/archive"
+	"github.com/carryover/carryover/transcript/store"
+)
+
+const (
+	// maxWindow is how far back a window's boundary is looked for.
+	maxWindow = 16 << 20
+	// windowHead reaches from a boundary past the summary and what hooks added.
+	windowHead  = 256 << 10
+	windowChunk = 64 << 10
+)
+
+// window says what a conversation's context holds, by its transcript. Decoding
+// a window would take longer than a hook may, so it decodes only the head and
+// searches the rest as bytes. It reads nothing until it is asked.
+type window struct {
+	find    func() (subject, error)
+	session string
+
+	looked bool
+	subject
+	start int64
+	since time.Time // of its first record; zero if that is not known
+	head  recall.Known
+	first []byte // its boundary, which names the records that were preserved
+}
+
+// holds reports whether the window has a hit's record, or its words in the
+// summary or from a hook. Of the conversation's own records, it has any that
+// are not known to be older.
+func (w *window) holds(hit recall.Hit) bool {
+	if !w.looked {
+		w.looked = true
+		w.read()
+	}
+	own := hit.Session == w.session && !hit.Subagent && w.agent == ""
+	// A fork has copies of another session's records, and a note's id is
+	// printed when it is made.
+	id := hit.Record
+	if note, ok := strings.CutPrefix(hit.Address, "note:"); ok {
+		id = note
+	}
+	switch recent := !hit.Time.Before(w.since); {
+	case own && recent, id != "" && bytes.Contains(w.first, []byte(id)), w.head.Has(hit.Snippet):
+		return true
+	case recent && id != "":
+		return w.has(id)
+	}
+	return false
+}
+
+// with runs use on the transcript. One that cannot be read holds nothing.
+func (w *window) with(use func(f io.ReaderAt, size int64)) {
+	if f, err := store.Open(w.path); err == nil {
+		defer f.Close()
+		if size, err := f.Seek(0, io.SeekEnd); err == nil {
+			use(f, size)
+		}
+	}
+}
+
+func (w *window) read() {
+	w.subject, _ = w.find() // at a session's start there is no transcript
+	w.with(func(f io.ReaderAt, size int64) {
+		w.start = max(size-maxWindow, 0)
+		boundary, found := lastBoundary(f, w.start, size)
+		if found {
+			w.start = boundary
+		} else if w.start > 0 {
+			return
+		}
+		head := io.NewSectionReader(f, w.start, min(size-w.start, windowHead))
+		_, _, _ = transcript.Scan(context.Background(), head, w.start, func(r *transcript.Record) {
+			if w.since.IsZero() {
+				w.since = r.Time
+			}
+			switch r.Kind {
+			case transcript.Boundary:
+				w.first = make([]byte, r.End-r.Offset)
+				_, _ = f.ReadAt(w.first, r.Offset) // it was read a moment ago
+			case transcript.Summary, transcript.Injected:
+				w.head.Add(r.Text)
+			}
+		})
+	})
+}
+
+func (w *window) has(text string) (found bool) {
+	w.with(func(f io.ReaderAt, size int64) {
+		found = searchBack(f, w.start, size, text, func(int64) bool { return true })
+	})
+	return found
+}
+
+// lastBoundary returns where the line of the last boundary in a range starts.
+func lastBoundary(f io.ReaderAt, start, end int64) (offset int64, found bool) {
+	const longest = 16 << 10
+	found = searchBack(f, start, end, `_boundary"`, func(at int64) bool {
+		if !archive.HasBoundary(f, at, min(at+longest, end)) {
+			return false // only a mention
+		}
+		before := make([]byte, min(at, longest))
+		_, _ = f.ReadAt(before, at-int64(len(before))) // it was read a moment ago
+		offset = at - int64(len(before)-bytes.LastIndexByte(before, '\n')-1)
+		return true
+	})
+	return offset, found
+}
+
+// searchBack offers the offsets of a text in a range, from the last, until one is taken.
+func searchBack(f io.ReaderAt, start, end int64, text string, take func(at int64) bool) bool {
+	buf := make([]byte, windowChunk+len(text)-1)
+	for end > start {
+		from := max(end-windowChunk, start)
+		n, _ := f.ReadAt(buf[:end-from+int64(len(text))-1], from) // what is missing holds none
+		// Contains is several times as fast as LastIndex, and nearly always false.
+		for data := buf[:n]; bytes.Contains(data, []byte(text)); {
+			data = data[:bytes.LastIndex(data, []byte(text))]
+			if take(from + int64(len(data))) {
+				return true
+			}
+		}
+		end = from
+	}
+	return false
+}
