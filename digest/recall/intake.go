@@ -62,10 +62,11 @@ func (in *intake) setSession(s archive.Session, stamp int64) {
 }
 
 func (in *intake) readSession(ctx context.Context, s dueSession) error {
-	in.setSession(s.Session, in.known[s.ID].Stamp)
+	before, met := in.known[s.ID]
+	in.setSession(s.Session, before.Stamp)
 	finished := true
 	for _, g := range generationsOf(s.Session) {
-		state, err := in.writer.Generation(s.ID, g.File, g.ID)
+		state, err := in.stateOf(s.ID, g, met)
 		if err == nil {
 			err = in.readGeneration(ctx, s.Project, g, state)
 		}
@@ -82,6 +83,14 @@ func (in *intake) readSession(ctx context.Context, s dueSession) error {
 		in.Behind++
 	}
 	return nil
+}
+
+// stateOf spares a new session the look-up, which would wait for the commit in progress.
+func (in *intake) stateOf(session string, g archive.Generation, met bool) (*index.Generation, error) {
+	if !met {
+		return in.writer.NewGeneration(session, g.File, g.ID), nil
+	}
+	return in.writer.Generation(session, g.File, g.ID)
 }
 
 // readGeneration reads on from state, and commits whenever the writer is full.

@@ -34,8 +34,8 @@ type Query struct {
 	Notes   []Note // ranked along with the index's hits
 	// Spoken leaves out tools' calls and output.
 	Spoken bool
-	// Quick bounds the work to a few milliseconds, for a hook. Of the passages
-	// that hold a common word, it then considers only the user's and the latest.
+	// Quick bounds the work to a few milliseconds, for a hook. It considers fewer
+	// of the passages that hold a common word: the user's first, the latest first.
 	Quick bool
 }
 
@@ -119,9 +119,9 @@ type effort struct {
 
 func (q Query) effort() effort {
 	if q.Quick {
-		return effort{keys: 3000, records: q.Limit + 3, passages: 4*q.Limit + 12}
+		return effort{keys: 2000, records: q.Limit + 3, passages: 4*q.Limit + 12}
 	}
-	return effort{keys: 400_000, records: 2*q.Limit + 30, passages: 20*q.Limit + 1000}
+	return effort{keys: 16_000, records: 2*q.Limit + 30, passages: 20*q.Limit + 1000}
 }
 
 // search is the state of one Search.
@@ -142,11 +142,11 @@ func (s *search) run(ctx context.Context) error {
 	lists := make([]rank.List, len(terms))
 	for i, term := range terms {
 		limit := effort.keys / (len(terms) - i) // what a rare term leaves goes to the rest
-		keys, err := s.db.Keys(scope, term, limit)
+		keys, cut, err := s.db.Keys(scope, term, limit)
 		if err != nil {
 			return err
 		}
-		lists[i], effort.keys = rank.List{Keys: keys, Cut: len(keys) == limit}, effort.keys-len(keys)
+		lists[i], effort.keys = rank.List{Keys: keys, Cut: cut}, effort.keys-min(len(keys), limit)
 	}
 	s.judgeNotes(lists, scope.Passages)
 	effort.records += len(s.found)

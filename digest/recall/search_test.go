@@ -195,6 +195,21 @@ func TestQuickFindsAnOldRareWordAmongCommonOnes(t *testing.T) {
 	}
 }
 
+func TestACommonWordIsFoundInEveryProject(t *testing.T) {
+	w := newWorld(t)
+	small, large := fake.New(first), fake.New(second)
+	small.User("build")
+	w.index(small)
+	large.Cwd = "/home/dev/blog"
+	for i := range 2100 {
+		large.Agent(fmt.Sprint("build ", i))
+	}
+	w.index(large)
+	if hits := w.search(Query{Text: "build", Limit: 1, Quick: true}); len(hits) != 1 || hits[0].Session != first {
+		t.Errorf("got %+v", hits)
+	}
+}
+
 func TestReadingLeavesNoTrace(t *testing.T) {
 	w := newWorld(t)
 	w.expect("walrus")

@@ -83,10 +83,10 @@ func update(ctx context.Context, s store.Store, ids []string, o Options) (Result
 	}
 	for _, session := range in.due(ctx, s, ids) {
 		if err := in.readSession(ctx, session); err != nil {
-			return in.Result, err
+			return in.Result, cmp.Or(in.writer.Wait(), err)
 		}
 	}
-	return in.Result, cmp.Or(in.writer.Commit(), in.unreadable)
+	return in.Result, cmp.Or(in.writer.Commit(), in.writer.Wait(), in.unreadable)
 }
 
 // dueSession is a session whose archive may hold something new.

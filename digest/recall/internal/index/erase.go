@@ -43,13 +43,13 @@ func (w *Writer) drop(ids []string) error {
 			return err
 		}
 	}
-	var keys []Key
+	var rowids []int64
 	var bad error
 	err := db.query("SELECT data, project FROM blocks JOIN dropped USING (generation)").each(func(row *sqlite3.Stmt) {
 		list, err := db.codec.decode(row.ColumnRawBlob(0))
 		in := w.projects[row.ColumnText(1)]
 		for _, p := range list {
-			if keys = append(keys, p.Key); in != nil {
+			if rowids = append(rowids, p.Key.rowid()); in != nil {
 				in.count(p.Key, -1)
 			}
 		}
@@ -57,12 +57,12 @@ func (w *Writer) drop(ids []string) error {
 			bad = db.damaged(err.Error())
 		}
 	})
-	if err = cmp.Or(err, bad, w.writeProjects()); err != nil {
+	if err = cmp.Or(err, bad, w.take().write(db)); err != nil {
 		return err
 	}
-	slices.Sort(keys)
-	for _, key := range keys {
-		if err := db.query("DELETE FROM terms WHERE rowid = ?").int(int64(key)).run(); err != nil {
+	slices.Sort(rowids)
+	for _, rowid := range rowids {
+		if err := db.query("DELETE FROM terms WHERE rowid = ?").int(rowid).run(); err != nil {
 			return err
 		}
 	}

@@ -1,8 +1,8 @@
 package index
 
 import (
+	"cmp"
 	"encoding/binary"
-	"math"
 	"slices"
 
 	"github.com/ncruces/go-sqlite3"
@@ -33,45 +33,63 @@ func (db *DB) Indexed() (map[string]bool, error) {
 	return ids, err
 }
 
-// Scope is a range of keys to search.
+// Scope is the part of the index to search.
 type Scope struct {
-	Passages  int // how many lie in it
+	Passages int // how many lie in it
+	ranges   []keyRange
+	lowest   Tier
+}
+
+// keyRange is one project's part of a Scope.
+type keyRange struct {
 	low, high Key
-	lowest    Tier
+	passages  int
 }
 
 // Scope returns the keys of a project, or of all for "". With spoken, it
 // leaves out tools.
 func (db *DB) Scope(project string, spoken bool) (Scope, error) {
-	s, count := Scope{high: math.MaxInt64}, 1
+	s, column := Scope{}, 1
 	if spoken {
-		s.lowest, count = Summaries, 2
+		s.lowest, column = Summaries, 2
 	}
-	if project == "" {
-		err := db.query("SELECT 0, sum(passages), sum(spoken) FROM projects").each(func(row *sqlite3.Stmt) { s.Passages = row.ColumnInt(count) })
-		return s, err
-	}
-	err := db.query("SELECT id, passages, spoken FROM projects WHERE path = ?").text(project).each(func(row *sqlite3.Stmt) {
-		id := row.ColumnInt64(0)
-		s.Passages, s.low, s.high = row.ColumnInt(count), firstKey(id, s.lowest), firstKey(id, Users)|(1<<tierShift-1)
+	err := db.query("SELECT id, passages, spoken FROM projects WHERE ? IN (path, '')").text(project).each(func(row *sqlite3.Stmt) {
+		id, passages := row.ColumnInt64(0), row.ColumnInt(column)
+		if s.Passages += passages; passages > 0 {
+			s.ranges = append(s.ranges, keyRange{firstKey(id, s.lowest), firstKey(id, Users) | (1<<tierShift - 1), passages})
+		}
 	})
+	slices.SortFunc(s.ranges, func(a, b keyRange) int { return cmp.Compare(b.high, a.high) })
 	return s, err
 }
 
 // Keys returns the passages in a scope that hold a term, from the highest key
-// down, and no more than limit.
-func (db *DB) Keys(s Scope, term string, limit int) (keys []Key, err error) {
-	if s.Passages == 0 {
-		return nil, nil
+// down. If there are more than limit, it gives each project's highest, about
+// twice limit at most, and reports the cut.
+func (db *DB) Keys(s Scope, term string, limit int) (keys []Key, cut bool, err error) {
+	if len(s.ranges) == 0 {
+		return nil, false, nil
 	}
-	// A term is letters and digits, so the quotes need no escaping.
-	err = db.query("SELECT rowid FROM terms WHERE terms MATCH ? AND rowid BETWEEN ? AND ? ORDER BY rowid DESC LIMIT ?").
-		text(`"` + term + `"`).int(int64(s.low)).int(int64(s.high)).int(int64(limit)).each(func(row *sqlite3.Stmt) {
-		if key := Key(row.ColumnInt64(0)); key.Tier() >= s.lowest {
-			keys = append(keys, key)
+	var last Key
+	read := func(low, high Key, limit int) (n int) {
+		// A term is letters and digits, so the quotes need no escaping.
+		err = db.query("SELECT rowid FROM terms WHERE terms MATCH ? AND rowid BETWEEN ? AND ? ORDER BY rowid LIMIT ?").
+			text(`"` + term + `"`).int(high.rowid()).int(low.rowid()).int(int64(limit)).each(func(row *sqlite3.Stmt) {
+			if last, n = keyOf(row.ColumnInt64(0)), n+1; last.Tier() >= s.lowest {
+				keys = append(keys, last)
+			}
+		})
+		return n
+	}
+	// Most terms are rare, and then one seek does for every project.
+	cut = read(s.ranges[len(s.ranges)-1].low, s.ranges[0].high, limit) == limit
+	const fewest = 32
+	for _, r := range s.ranges[1:] {
+		if cut && err == nil && r.low < last {
+			read(r.low, min(r.high, last-1), max(limit*r.passages/s.Passages, fewest))
 		}
-	})
-	return keys, err
+	}
+	return keys, cut, err
 }
 
 // Origin says where a passage was read.

@@ -2,7 +2,6 @@ package index
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"github.com/ncruces/go-sqlite3"
@@ -25,9 +24,9 @@ type Generation struct {
 	id int64
 }
 
-// Writer gathers passages in memory, and adds them in one short transaction
-// along with the cursors that stand behind them. After an error it is of no
-// further use, and the index is as the last Commit left it.
+// Writer gathers passages in memory, and adds them in short transactions along
+// with the cursors that stand behind them. After an error it is of no further
+// use, and the index is as the last good commit left it.
 type Writer struct {
 	db             *DB
 	cutter         terms.Cutter
@@ -35,14 +34,18 @@ type Writer struct {
 	lastProject    int64
 	lastGeneration int64
 	lastNumber     int64
+	open           []byte // the block being filled
+	batch          batch
+	committing     chan error // nil unless another goroutine is using db
 	err            error
+}
 
-	open     []byte // the block being filled
+// batch is one transaction.
+type batch struct {
 	terms    []byte
 	postings []posting
 	writes   []func() error
-	size     int
-	sessions map[string]Session
+	size     int // of what writes hold
 }
 
 type project struct {
@@ -50,7 +53,7 @@ type project struct {
 	changed              bool
 }
 
-// posting is a passage's key, and its terms as a range of Writer.terms.
+// posting is a passage's key, and its terms as a range of batch.terms.
 type posting struct {
 	key        Key
 	start, end int
@@ -58,7 +61,7 @@ type posting struct {
 
 // NewWriter returns a Writer for an index that was opened to write.
 func (db *DB) NewWriter() (*Writer, error) {
-	w := &Writer{db: db, projects: map[string]*project{}, sessions: map[string]Session{}}
+	w := &Writer{db: db, projects: map[string]*project{}}
 	err := db.query("SELECT path, id, passages, spoken FROM projects ORDER BY id").each(func(row *sqlite3.Stmt) {
 		w.lastProject = row.ColumnInt64(1)
 		w.projects[row.ColumnText(0)] = &project{id: w.lastProject, passages: row.ColumnInt64(2), spoken: row.ColumnInt64(3)}
@@ -71,9 +74,18 @@ func (db *DB) NewWriter() (*Writer, error) {
 	})
 }
 
+// NewGeneration returns the state of a generation that the index has not met.
+func (w *Writer) NewGeneration(session, file, name string) *Generation {
+	w.lastGeneration++
+	return &Generation{Session: session, File: file, Name: name, id: w.lastGeneration}
+}
+
 // Generation returns the committed state of a generation, or a new one.
 func (w *Writer) Generation(session, file, name string) (*Generation, error) {
-	g := &Generation{Session: session, File: file, Name: name}
+	if err := w.Wait(); err != nil {
+		return nil, err
+	}
+	g := w.NewGeneration(session, file, name)
 	var bad error
 	err := w.db.query("SELECT id, tip, rewinds, cursor FROM generations WHERE session = ? AND file = ? AND name = ?").
 		text(session).text(file).text(name).each(func(row *sqlite3.Stmt) {
@@ -83,18 +95,15 @@ func (w *Writer) Generation(session, file, name string) (*Generation, error) {
 	if bad != nil {
 		return nil, w.db.damaged(bad.Error())
 	}
-	if g.id == 0 {
-		w.lastGeneration++
-		g.id = w.lastGeneration
-	}
 	return g, err
 }
 
 // Add gathers a passage of g, which is in a project, and gives it a key. Call
 // Save for g before adding to another generation, and before Commit.
 func (w *Writer) Add(g *Generation, path string, p Passage) {
-	start, length := len(w.terms), 0
-	if w.terms, length = w.cutter.Append(w.terms, p.Text); len(w.terms) == start {
+	b := &w.batch
+	start, length := len(b.terms), 0
+	if b.terms, length = w.cutter.Append(b.terms, p.Text); len(b.terms) == start {
 		return
 	}
 	if w.lastNumber++; w.lastNumber > maxNumber {
@@ -108,7 +117,7 @@ func (w *Writer) Add(g *Generation, path string, p Passage) {
 	}
 	p.Key = newKey(in.id, TierOf(p.Speaker), p.Time, w.lastNumber, length)
 	in.count(p.Key, 1)
-	w.postings = append(w.postings, posting{p.Key, start, len(w.terms)})
+	b.postings = append(b.postings, posting{p.Key, start, len(b.terms)})
 	if w.open = appendPassage(w.open, p); len(w.open) >= blockSize {
 		w.closeBlock(g)
 	}
@@ -145,61 +154,64 @@ func (w *Writer) Save(g *Generation) {
 }
 
 func (w *Writer) later(size int, err error, write func() error) {
-	w.size, w.err, w.writes = w.size+size, cmp.Or(w.err, err), append(w.writes, write)
+	w.err, w.batch.size, w.batch.writes = cmp.Or(w.err, err), w.batch.size+size, append(w.batch.writes, write)
 }
 
 // SetSession gathers what is known of a session. Every generation needs its session.
-func (w *Writer) SetSession(id string, s Session) { w.sessions[id] = s }
+func (w *Writer) SetSession(id string, s Session) {
+	w.later(0, nil, func() error {
+		return w.db.query("REPLACE INTO sessions VALUES (?, ?, ?)").text(id).text(s.Project).int(s.Stamp).run()
+	})
+}
 
 // Full reports whether it is time to commit.
-func (w *Writer) Full() bool { return w.size+len(w.terms) >= batchSize }
+func (w *Writer) Full() bool { return w.batch.size+len(w.batch.terms) >= batchSize }
 
-// Commit writes what was gathered.
+// Commit starts to write what was gathered, on another core, and more can be
+// gathered meanwhile. Its error may be that of the Commit before. Call Wait
+// before any other use of the DB.
 func (w *Writer) Commit() error {
-	if w.err != nil || len(w.writes)+len(w.sessions) == 0 {
+	if w.Wait() != nil || len(w.batch.writes) == 0 {
 		return w.err
 	}
-	// FTS5 starts a new segment whenever a rowid is lower than the last.
-	slices.SortFunc(w.postings, func(a, b posting) int { return cmp.Compare(a.key, b.key) })
-	w.err = w.db.transaction("IMMEDIATE", func() error {
-		for _, write := range append(w.writes, w.writeSessions, w.writeProjects, w.writePostings) {
-			if err := write(); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-	w.terms, w.postings, w.writes, w.size = w.terms[:0], w.postings[:0], nil, 0
-	clear(w.sessions)
+	b, done := w.take(), make(chan error, 1)
+	w.committing = done
+	go func() { done <- w.db.transaction("IMMEDIATE", func() error { return b.write(w.db) }) }()
+	return nil
+}
+
+// Wait returns when the last Commit has ended.
+func (w *Writer) Wait() error {
+	if w.committing != nil {
+		w.err, w.committing = cmp.Or(<-w.committing, w.err), nil
+	}
 	return w.err
 }
 
-func (w *Writer) writeSessions() error {
-	for _, id := range slices.Sorted(maps.Keys(w.sessions)) {
-		s := w.sessions[id]
-		if err := w.db.query("REPLACE INTO sessions VALUES (?, ?, ?)").text(id).text(s.Project).int(s.Stamp).run(); err != nil {
+// take hands over the batch, with the projects' counts as they are now.
+func (w *Writer) take() (b batch) {
+	for path, current := range w.projects {
+		if p := *current; p.changed {
+			current.changed = false
+			w.later(0, nil, func() error {
+				return w.db.query("REPLACE INTO projects VALUES (?, ?, ?, ?)").int(p.id).text(path).int(p.passages).int(p.spoken).run()
+			})
+		}
+	}
+	b, w.batch = w.batch, batch{}
+	return b
+}
+
+func (b batch) write(db *DB) error {
+	for _, write := range b.writes {
+		if err := write(); err != nil {
 			return err
 		}
 	}
-	return nil
-}
-
-func (w *Writer) writeProjects() error {
-	for path, p := range w.projects {
-		if !p.changed {
-			continue
-		}
-		if err := w.db.query("REPLACE INTO projects VALUES (?, ?, ?, ?)").int(p.id).text(path).int(p.passages).int(p.spoken).run(); err != nil {
-			return err
-		}
-		p.changed = false
-	}
-	return nil
-}
-
-func (w *Writer) writePostings() error {
-	for _, p := range w.postings {
-		if err := w.db.query("INSERT INTO terms(rowid, t) VALUES (?, ?)").int(int64(p.key)).blob(w.terms[p.start:p.end]).run(); err != nil {
+	// FTS5 starts a new segment whenever a rowid is lower than the last.
+	slices.SortFunc(b.postings, func(p, q posting) int { return cmp.Compare(p.key.rowid(), q.key.rowid()) })
+	for _, p := range b.postings {
+		if err := db.query("INSERT INTO terms(rowid, t) VALUES (?, ?)").int(p.key.rowid()).blob(b.terms[p.start:p.end]).run(); err != nil {
 			return err
 		}
 	}

@@ -9,7 +9,7 @@ import (
 // List is the keys of the passages that hold one term, from the highest down.
 type List struct {
 	Keys []index.Key
-	Cut  bool // there are more, below the last
+	Cut  bool // there are more
 }
 
 type candidate struct {
@@ -38,14 +38,16 @@ func (r *Ranker) Candidates(lists []List) iter.Seq[index.Key] {
 
 func (r *Ranker) merge(lists []List) (all []candidate) {
 	var unknown uint64
+	for i, list := range lists {
+		if list.Cut {
+			unknown |= 1 << i
+		}
+	}
 	sums := map[uint64]float64{}
 	for {
 		key, set := index.Key(-1), uint64(0)
 		for i, list := range lists {
 			switch {
-			case len(list.Keys) == 0 && list.Cut:
-				unknown, lists[i].Cut = unknown|1<<i, false
-				clear(sums)
 			case len(list.Keys) == 0:
 			case list.Keys[0] > key:
 				key, set = list.Keys[0], 1<<i

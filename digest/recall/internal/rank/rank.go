@@ -25,6 +25,8 @@ const (
 	usualLength = 60
 	// phraseBonus rewards a passage that has the query letter for letter.
 	phraseBonus = 1.25
+	// strewnShare is how much of an identifier its parts are, when they stand apart.
+	strewnShare = 0.7
 )
 
 func weightOf(t index.Tier) float64 {
@@ -46,11 +48,13 @@ func New(text string) *Ranker {
 	for i, term := range r.query.Terms {
 		r.number[term] = i
 	}
-	if len(r.query.Terms) > 1 {
-		r.phrase = strings.ToLower(strings.Join(strings.Fields(text), " "))
+	if r.cutter = terms.NewCutter(r.query.Terms); len(r.query.Terms) > 1 {
+		r.phrase = strings.ToLower(oneLine(text))
 	}
 	return r
 }
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 // Terms returns the terms of the query.
 func (r *Ranker) Terms() []string { return r.query.Terms }
@@ -65,7 +69,7 @@ func (r *Ranker) Weigh(holding []float64, passages int) {
 
 // Match is where a text holds the terms of the query.
 type Match struct {
-	Text   string
+	Text   string // on one line
 	Set    uint64
 	length int
 	spots  []spot
@@ -79,8 +83,8 @@ type spot struct {
 
 // Match finds the query's terms in a text.
 func (r *Ranker) Match(text string) Match {
-	m := Match{Text: text}
-	m.length = r.cutter.Each(text, func(term []byte, start, end int) {
+	m := Match{Text: oneLine(text)}
+	m.length = r.cutter.Each(m.Text, func(term []byte, start, end int) {
 		i, ok := r.number[string(term)]
 		if !ok {
 			return
@@ -121,14 +125,17 @@ func (r *Ranker) sum(set, unknown uint64, frequency func(term int) float64) (sco
 	for _, w := range r.query.Words {
 		held, all := set&w.Pieces, float64(bits.OnesCount64(w.Pieces))
 		if set&w.Whole != 0 {
-			// The very identifier counts for more than its parts strewn about.
 			term := bits.TrailingZeros64(w.Whole)
 			score, held = score+r.rarity[term]*frequency(term), w.Pieces
 		}
 		if bits.OnesCount64(held|unknown&w.Pieces) < w.Need {
 			continue
 		}
-		share += float64(bits.OnesCount64(held)) / all
+		part := float64(bits.OnesCount64(held)) / all
+		if w.Whole != 0 && set&w.Whole == 0 {
+			part *= strewnShare
+		}
+		share += part
 		for ; held != 0; held &= held - 1 {
 			term := bits.TrailingZeros64(held)
 			score += r.rarity[term] * frequency(term) / all

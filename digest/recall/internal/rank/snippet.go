@@ -13,7 +13,6 @@ const snippetSize = 300
 // Snippet returns the stretch of a match that holds the most of the query, on
 // one line, with "…" where it was cut.
 func (r *Ranker) Snippet(m Match) string {
-	m = r.Match(strings.Join(strings.Fields(m.Text), " "))
 	text := m.Text
 	if len(text) <= snippetSize {
 		return text

@@ -11,9 +11,9 @@ func stem(w []byte) []byte {
 	if n := len(w); n > 2 && w[n-1] == 'y' && isConsonant(w, n-2) {
 		w[n-1] = 'i'
 	}
-	w = replaceEnding(w, 0, compoundEndings(w[len(w)-1]))
-	w = replaceEnding(w, 0, []ending{{"icate", "ic"}, {"ative", ""}, {"alize", "al"}, {"iciti", "ic"}, {"ical", "ic"}, {"ful", ""}, {"ness", ""}})
-	w = replaceEnding(w, 1, lastEndings(w[len(w)-1]))
+	w = replaceEnding(w, 0, doubleEndings[:])
+	w = replaceEnding(w, 0, derivedEndings[:])
+	w = replaceEnding(w, 1, lastEndings[:])
 	if rest := w[:len(w)-1]; ends(w, "e") && (measure(rest) > 1 || measure(rest) == 1 && !endsShort(rest)) {
 		w = rest
 	}
@@ -57,38 +57,23 @@ func withoutTense(w []byte) []byte {
 
 type ending struct{ old, new string }
 
-func compoundEndings(last byte) []ending {
-	switch last {
-	case 'l':
-		return []ending{{"ational", "ate"}, {"tional", "tion"}}
-	case 'i':
-		return []ending{
-			{"enci", "ence"}, {"anci", "ance"}, {"bli", "ble"}, {"alli", "al"}, {"entli", "ent"}, {"eli", "e"},
-			{"ousli", "ous"}, {"aliti", "al"}, {"iviti", "ive"}, {"biliti", "ble"}, {"logi", "log"},
-		}
-	case 'n':
-		return []ending{{"ization", "ize"}, {"ation", "ate"}}
-	case 'r':
-		return []ending{{"izer", "ize"}, {"ator", "ate"}}
-	case 's':
-		return []ending{{"iveness", "ive"}, {"fulness", "ful"}, {"ousness", "ous"}}
-	case 'm':
-		return []ending{{"alism", "al"}}
+// Porter's steps 2, 3 and 4. The linker lays these out, so they cost nothing at start-up.
+var (
+	doubleEndings = [...]ending{
+		{"ational", "ate"}, {"tional", "tion"}, {"enci", "ence"}, {"anci", "ance"}, {"bli", "ble"}, {"alli", "al"},
+		{"entli", "ent"}, {"eli", "e"}, {"ousli", "ous"}, {"aliti", "al"}, {"iviti", "ive"}, {"biliti", "ble"},
+		{"logi", "log"}, {"ization", "ize"}, {"ation", "ate"}, {"izer", "ize"}, {"ator", "ate"},
+		{"iveness", "ive"}, {"fulness", "ful"}, {"ousness", "ous"}, {"alism", "al"},
 	}
-	return nil
-}
-
-func lastEndings(last byte) []ending {
-	switch last {
-	case 'e':
-		return []ending{{old: "ance"}, {old: "ence"}, {old: "able"}, {old: "ible"}, {old: "ate"}, {old: "ive"}, {old: "ize"}}
-	case 't':
-		return []ending{{old: "ant"}, {old: "ement"}, {old: "ment"}, {old: "ent"}}
-	case 'n':
-		return []ending{{"sion", "s"}, {"tion", "t"}}
+	derivedEndings = [...]ending{
+		{"icate", "ic"}, {"ative", ""}, {"alize", "al"}, {"iciti", "ic"}, {"ical", "ic"}, {"ful", ""}, {"ness", ""},
 	}
-	return []ending{{old: "al"}, {old: "er"}, {old: "ic"}, {old: "ism"}, {old: "iti"}, {old: "ous"}}
-}
+	lastEndings = [...]ending{
+		{"ance", ""}, {"ence", ""}, {"able", ""}, {"ible", ""}, {"ate", ""}, {"ive", ""}, {"ize", ""},
+		{"ant", ""}, {"ement", ""}, {"ment", ""}, {"ent", ""}, {"sion", "s"}, {"tion", "t"},
+		{"al", ""}, {"er", ""}, {"ic", ""}, {"ism", ""}, {"iti", ""}, {"ous", ""},
+	}
+)
 
 // replaceEnding applies the first ending that w has, if what comes before the
 // change measures more than least.

@@ -21,6 +21,8 @@ const (
 	maxTerm = 64
 	// shortHash is how much of a commit's hash git shows.
 	shortHash = 7
+	// maxKnown bounds a Cutter's memory.
+	maxKnown = 50_000
 )
 
 // role says what a term is to its word.
@@ -34,8 +36,26 @@ const (
 
 // Cutter holds the buffers for cutting texts. The zero value is ready for use.
 type Cutter struct {
-	term []byte
-	met  map[string]struct{}
+	term  []byte
+	known map[string]*known // by word
+	texts int
+	// initials, if not empty, has the first byte of every term that is wanted.
+	initials string
+}
+
+type known struct {
+	terms    string
+	lastText int
+}
+
+// NewCutter returns a Cutter that may leave out any term but these, which spares
+// it the stemming of most words.
+func NewCutter(wanted []string) Cutter {
+	var c Cutter
+	for _, term := range wanted {
+		c.initials += term[:1]
+	}
+	return c
 }
 
 // Each calls visit with each term of text, and the bytes of the word that gave
@@ -49,17 +69,25 @@ func (c *Cutter) Each(text string, visit func(term []byte, start, end int)) (len
 }
 
 // Append adds the terms of text to list, each followed by a space and most of
-// them once, and returns the number of words too.
+// them once, and returns the number of words too. It remembers the terms of
+// words from call to call, since stemming is most of the work.
 func (c *Cutter) Append(list []byte, text string) (_ []byte, length int) {
-	if c.met == nil {
-		c.met = map[string]struct{}{}
+	if c.known == nil || len(c.known) > maxKnown {
+		c.known = map[string]*known{}
 	}
-	clear(c.met)
+	c.texts++
 	for w := nextWord(text, 0); w.script != none; w = nextWord(text, w.end) {
 		length += w.length()
-		before := len(c.met)
-		if c.met[text[w.start:w.end]] = struct{}{}; len(c.met) > before {
-			c.cut(text[w.start:w.end], w.script, func(term []byte, _ role) { list = append(append(list, term...), ' ') })
+		spelling := text[w.start:w.end]
+		switch k := c.known[spelling]; {
+		case k == nil:
+			start := len(list)
+			c.cut(spelling, w.script, func(term []byte, _ role) { list = append(append(list, term...), ' ') })
+			if len(spelling) <= maxTerm {
+				c.known[strings.Clone(spelling)] = &known{string(list[start:]), c.texts}
+			}
+		case k.lastText != c.texts:
+			list, k.lastText = append(list, k.terms...), c.texts
 		}
 	}
 	return list, length
@@ -80,12 +108,12 @@ func (c *Cutter) cut(word string, s script, emit func([]byte, role)) {
 func (c *Cutter) cutName(word string, emit func([]byte, role)) {
 	parts := 0
 	for rest := word; rest != ""; {
-		name := rest
-		if i := strings.IndexAny(rest, ".-"); i >= 0 {
-			name, rest = rest[:i], rest[i+1:]
-		} else {
-			rest = ""
+		i := 0
+		for i < len(rest) && rest[i] != '.' && rest[i] != '-' {
+			i++
 		}
+		var name string
+		name, rest = rest[:i], rest[min(i+1, len(rest)):]
 		n := c.cutIdentifier(name, emit)
 		if parts += n; n > 1 && len(name) < len(word) {
 			c.emitJoined(name, extra, emit)
@@ -135,6 +163,9 @@ func isHash(s string) bool {
 
 // emitJoined emits the stem of s in lower case, without its punctuation.
 func (c *Cutter) emitJoined(s string, r role, emit func([]byte, role)) {
+	if c.initials != "" && s != "" && isLower(s[0]|0x20) && strings.IndexByte(c.initials, s[0]|0x20) < 0 {
+		return
+	}
 	term, english := c.term[:0], true
 	for _, char := range s {
 		switch {

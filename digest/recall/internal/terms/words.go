@@ -45,6 +45,9 @@ func nextWord(text string, i int) word {
 		w.start = i
 		w.script, size = scriptAt(text, i)
 	}
+	for w.script == ascii && i < len(text) && isLower(text[i]) { // most of any text
+		i++
+	}
 	for w.end = i; i < len(text); {
 		s, size := scriptAt(text, i)
 		switch {
