@@ -17,7 +17,7 @@ import (
 )
 
 type recallCommands struct {
-	Recall recallCmd `cmd:"" group:"Recall" help:"Search this project's earlier sessions."`
+	Recall recallCmd `cmd:"" group:"Recall" help:"Search this project's sessions and notes."`
 	Show   showCmd   `cmd:"" group:"Recall" help:"Read a record, and those around it."`
 }
 

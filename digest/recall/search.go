@@ -41,9 +41,11 @@ type Query struct {
 
 // Note is a lasting fact, which the caller has read from wherever notes are kept.
 type Note struct {
-	ID   string
-	Text string
-	Time time.Time
+	ID      string
+	Text    string
+	Time    time.Time
+	Source  string // who it rests on; a Hit has it in About
+	Project string
 }
 
 // Hit is a record or a note that holds words of a query.
@@ -180,7 +182,7 @@ func (s *search) judgeNotes(lists []rank.List, passages int) {
 	}
 	s.ranker.Weigh(holding, passages+len(s.Notes))
 	for i, note := range s.Notes {
-		hit := Hit{Address: notePrefix + note.ID, Time: note.Time, Speaker: speech.Note.String()}
+		hit := Hit{Address: notePrefix + note.ID, Project: note.Project, Time: note.Time, Speaker: speech.Note.String(), About: speech.Clean(note.Source)}
 		if hit.Score, hit.Share = s.ranker.Judge(matches[i], index.TierOf(speech.Note)); hit.Share > 0 {
 			s.found = append(s.found, finding{Hit: hit, match: matches[i]})
 		}
