@@ -19,12 +19,11 @@ import (
 // that starts with it is never indexed.
 const Preface = speech.Mark
 
-// Errors that callers tell apart.
-var (
-	// ErrDamaged is wrapped by errors that an Update with Rebuild mends.
-	ErrDamaged = index.ErrDamaged
-	ErrNoWords = errors.New("the query has no letters or digits to search for")
-)
+// ErrDamaged is wrapped by errors that an Update with Rebuild mends.
+const ErrDamaged = index.ErrDamaged
+
+// ErrNoWords is the error for a query that is empty, or punctuation alone.
+var ErrNoWords = errors.New("the query has no letters or digits to search for")
 
 // Query is a search.
 type Query struct {

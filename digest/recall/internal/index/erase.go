@@ -49,7 +49,7 @@ func (w *Writer) drop(ids []string) error {
 		list, err := db.codec.decode(row.ColumnRawBlob(0))
 		in := w.projects[row.ColumnText(1)]
 		for _, p := range list {
-			if rowids = append(rowids, p.Key.rowid()); in != nil {
+			if rowids = append(rowids, int64(p.Key)); in != nil {
 				in.count(p.Key, -1)
 			}
 		}

@@ -38,7 +38,12 @@ CREATE VIRTUAL TABLE terms USING fts5(t, content='', contentless_delete=1, detai
 INSERT INTO terms(terms, rank) VALUES ('hashsize', 16777216);`
 
 // ErrDamaged is wrapped by errors that only a new index mends.
-var ErrDamaged = errors.New("the index is damaged")
+// It is a constant so that another package can name it at no cost at start-up.
+const ErrDamaged = damage("the index is damaged")
+
+type damage string
+
+func (d damage) Error() string { return string(d) }
 
 // Path returns where a store keeps its index.
 func Path(s store.Store) string { return s.Path("index", "index.db") }

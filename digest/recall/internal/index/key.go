@@ -1,14 +1,13 @@
 package index
 
 import (
-	"math"
 	"math/bits"
 	"time"
 
 	"github.com/carryover/carryover/digest/recall/internal/speech"
 )
 
-// Key names a passage. From the top it holds the
+// Key is a passage's rowid in the FTS5 table. From the top it holds the
 // project, the tier, the day, the passage's number and its class of length.
 // So a project is one range of keys, read backwards it starts with the user's
 // latest words, and a first ranking needs nothing but keys.
@@ -70,11 +69,5 @@ func (k Key) Length() int { return 3 << (k & (1<<numberShift - 1)) }
 
 // Order is greater for a later day, and within a day for a passage added later.
 func (k Key) Order() int64 { return int64(k) & (1<<tierShift - 1) }
-
-// rowid is the key's row in the FTS5 table. It has the bits inverted, because
-// FTS5 reads upwards much faster than downwards.
-func (k Key) rowid() int64 { return int64(k) ^ math.MaxInt64 }
-
-func keyOf(rowid int64) Key { return Key(rowid ^ math.MaxInt64) }
 
 func (k Key) number() int64 { return int64(k) >> numberShift & maxNumber }

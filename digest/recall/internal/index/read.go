@@ -35,9 +35,10 @@ func (db *DB) Indexed() (map[string]bool, error) {
 
 // Scope is the part of the index to search.
 type Scope struct {
-	Passages int // how many lie in it
-	ranges   []keyRange
-	lowest   Tier
+	Passages  int // how many lie in it
+	low, high Key
+	ranges    []keyRange // from the highest down
+	lowest    Tier
 }
 
 // keyRange is one project's part of a Scope.
@@ -60,6 +61,9 @@ func (db *DB) Scope(project string, spoken bool) (Scope, error) {
 		}
 	})
 	slices.SortFunc(s.ranges, func(a, b keyRange) int { return cmp.Compare(b.high, a.high) })
+	if n := len(s.ranges); n > 0 {
+		s.low, s.high = s.ranges[n-1].low, s.ranges[0].high
+	}
 	return s, err
 }
 
@@ -73,16 +77,16 @@ func (db *DB) Keys(s Scope, term string, limit int) (keys []Key, cut bool, err e
 	var last Key
 	read := func(low, high Key, limit int) (n int) {
 		// A term is letters and digits, so the quotes need no escaping.
-		err = db.query("SELECT rowid FROM terms WHERE terms MATCH ? AND rowid BETWEEN ? AND ? ORDER BY rowid LIMIT ?").
-			text(`"` + term + `"`).int(high.rowid()).int(low.rowid()).int(int64(limit)).each(func(row *sqlite3.Stmt) {
-			if last, n = keyOf(row.ColumnInt64(0)), n+1; last.Tier() >= s.lowest {
+		err = db.query("SELECT rowid FROM terms WHERE terms MATCH ? AND rowid BETWEEN ? AND ? ORDER BY rowid DESC LIMIT ?").
+			text(`"` + term + `"`).int(int64(low)).int(int64(high)).int(int64(limit)).each(func(row *sqlite3.Stmt) {
+			if last, n = Key(row.ColumnInt64(0)), n+1; last.Tier() >= s.lowest {
 				keys = append(keys, last)
 			}
 		})
 		return n
 	}
 	// Most terms are rare, and then one seek does for every project.
-	cut = read(s.ranges[len(s.ranges)-1].low, s.ranges[0].high, limit) == limit
+	cut = read(s.low, s.high, limit) == limit
 	const fewest = 32
 	for _, r := range s.ranges[1:] {
 		if cut && err == nil && r.low < last {

@@ -209,9 +209,9 @@ func (b batch) write(db *DB) error {
 		}
 	}
 	// FTS5 starts a new segment whenever a rowid is lower than the last.
-	slices.SortFunc(b.postings, func(p, q posting) int { return cmp.Compare(p.key.rowid(), q.key.rowid()) })
+	slices.SortFunc(b.postings, func(p, q posting) int { return cmp.Compare(p.key, q.key) })
 	for _, p := range b.postings {
-		if err := db.query("INSERT INTO terms(rowid, t) VALUES (?, ?)").int(p.key.rowid()).blob(b.terms[p.start:p.end]).run(); err != nil {
+		if err := db.query("INSERT INTO terms(rowid, t) VALUES (?, ?)").int(int64(p.key)).blob(b.terms[p.start:p.end]).run(); err != nil {
 			return err
 		}
 	}
