@@ -6,6 +6,7 @@
 // one the live hook code is given PreCompact, the real summary and SessionStart,
 // with git, notes, sweeps and observers off. A fork is replayed behind what its
 // ancestors held, and a boundary that stands in several files counts once.
+// A subagent's transcript is a source of its own, and no part of its session's.
 //
 // # Facts
 //
