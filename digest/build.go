@@ -65,12 +65,13 @@ type builder struct {
 
 // Digest returns what the ledger holds and the summary does not.
 func (l *Ledger) Digest(o Options) Digest {
-	o.Summary = cmp.Or(o.Summary, l.facts.ClosingSummary)
+	if !o.Handoff {
+		o.Summary = cmp.Or(o.Summary, l.facts.ClosingSummary)
+	}
 	b := &builder{Ledger: &l.facts, Options: o, summary: newSummary(o.Summary)}
 	b.words()
 	b.extras()
 	b.failures()
-	b.lastCheck()
 	b.lessons()
 	b.mishaps()
 	b.reverts()

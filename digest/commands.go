@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/carryover/carryover/digest/internal/ledger"
+	"github.com/carryover/carryover/digest/internal/outcome"
 	"github.com/carryover/carryover/digest/internal/shell"
 )
 
@@ -15,27 +16,63 @@ const (
 	otherBytes = 260
 )
 
-// commands lists how this project is tested, built and run, most used first.
+const commandsLabel = "Commands used here: "
+
+// commands lists how this project is tested, built and run: the last check with
+// its result, then the other checks, then the rest, each the most used first.
 func (b *builder) commands() {
+	b.lastCheck()
 	habits := slices.Clone(b.Habits)
 	slices.SortStableFunc(habits, func(x, y ledger.Habit) int { return cmp.Compare(b.likelihood(y), b.likelihood(x)) })
-	b.commandLine("Checked here with: ", checkBytes, habits, true)
-	b.commandLine("Also ran: ", otherBytes, habits, false)
+	b.offerHabits(habits, true, checkBytes)
+	b.offerHabits(habits, false, otherBytes)
 }
 
-func (b *builder) commandLine(label string, room int, habits []ledger.Habit, checks bool) {
+func (b *builder) lastCheck() {
+	for _, run := range slices.Backward(b.Runs) {
+		if !run.IsCheck() {
+			continue
+		}
+		if run.Status != outcome.Passed {
+			return
+		}
+		result, since := "the last check; it passed", b.changedSince(run.Seq)
+		if run.Line != "" {
+			result += ": " + strings.TrimSuffix(run.Line, ".")
+		}
+		if since != "" {
+			result += ", before " + since + " changed"
+		}
+		c := Candidate{Item: Item{Kind: Check, Command: run.Script, Status: "passed"}, Reason: "the last check", priority: priorityState}
+		c.label, c.part = commandsLabel, b.command(run.Command, run.Dir)+" ("+result+")"
+		b.offer(c, run.Origin, when(run.IsThrowaway(), "a throwaway command"),
+			when(b.LastChange(ledger.Commit, ledger.Switch) > run.Seq || b.isGone(run.Dir), "the work has moved on from it"),
+			when(b.summary.names(run.Command) && (since == "" || !b.summary.retells(run.Command+" passed")), inSummary))
+		return
+	}
+}
+
+// isGone reports whether a folder was removed, as a worktree is when its work is done.
+func (b *builder) isGone(dir string) bool {
+	return slices.ContainsFunc(b.Gone, func(gone string) bool { return strings.HasPrefix(dir+"/", gone+"/") })
+}
+
+func (b *builder) offerHabits(habits []ledger.Habit, checks bool, room int) {
 	var shown []string // the keys of the steps so far
 	for _, h := range habits {
 		if checks != (h.Kind.IsCheck() || h.Kind == shell.Format) {
 			continue
 		}
 		part := b.command(h.Command, h.Dir)
-		c := Candidate{Item: Item{Kind: Command, Command: h.Command}, Reason: "run " + count(h.Times, "time"), label: label, part: part, priority: priorityCommand}
+		if b.isGone(h.Dir) {
+			part = code(h.Command)
+		}
+		c := Candidate{Item: Item{Kind: Command, Command: h.Command}, Reason: "run " + count(h.Times, "time"), label: commandsLabel, part: part, priority: priorityCommand}
 		news := slices.ContainsFunc(h.Steps, func(key string) bool { return !slices.Contains(shown, key) })
 		if b.offer(c, h.Last,
-			when(b.summary.names(h.Command), inSummary),
-			when(b.shows(h.Command) || !news && h.Times < 3, "another line shows it"),
-			when(b.isParticular(h, len(shown)) || h.Kind == shell.Git && h.Times == 1 && pushes(shown), "it served one occasion"),
+			when(b.summary.names(h.Command) || checks && h.Times < 3 && len(h.Command) > 48 && b.summary.retells(h.Command), inSummary),
+			when(b.shows(h.Command) || !news && h.Times < 3 && h.Last.Call < b.Now.Call-callsUntilOld, "another line shows it"),
+			when(b.isParticular(h, len(shown)) || h.Times == 1 && pushes(h.Steps) && pushes(shown), "it served one occasion"),
 			when(len(part) > room, "others are more likely to be needed")) {
 			room, shown = room-len(part), append(shown, h.Steps...)
 		}
@@ -49,10 +86,10 @@ func (b *builder) isParticular(h ledger.Habit, ahead int) bool {
 	if h.Kind == shell.Look && h.Times == 1 && ahead >= 3 {
 		return true
 	}
-	if h.Kind == shell.Git || h.Kind == shell.Install || h.Times > 2 || len(h.Command) <= short && (h.Last.Window == b.Now.Window || h.Kind != shell.Look) {
+	if h.Kind == shell.Git || h.Kind == shell.Install || h.Times > 2 || h.Times > 1 && h.Kind != shell.Look && h.Last.Window == b.Now.Window || len(h.Command) <= short && (h.Last.Window == b.Now.Window || h.Kind != shell.Look) {
 		return false
 	}
-	return h.Kind == shell.Look && (h.Times == 1 || len(h.Command) > short) || ahead >= 3 && (h.Times == 1 || h.Last.Window < b.Now.Window)
+	return h.Kind == shell.Look && (h.Times == 1 || len(h.Command) > short) || h.Times == 1 && (ahead >= 3 || h.Kind == shell.Run) || ahead >= 3 && h.Last.Window < b.Now.Window
 }
 
 func pushes(keys []string) bool {

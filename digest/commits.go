@@ -34,7 +34,7 @@ func (b *builder) commits() {
 	}
 	if branch != "" && !told {
 		offer("Branch: "+code(branch)+".", "the session changed branch", b.blind(),
-			when(b.LastChange(ledger.Switch) == 0, "the session began on it, and the client tells the agent so"),
+			when(branch == "main" || branch == "master" || b.LastChange(ledger.Switch) <= b.WindowStart, "the client tells the agent so"),
 			when(b.shows(branch), "another line shows it"),
 			when(b.summary.names(branch), inSummary))
 	}

@@ -37,7 +37,7 @@ func (b *builder) deeds() {
 		}
 		if b.offer(Candidate{Item: Item{Kind: Outside}, Reason: "it must not be done twice", label: "Already done: ", part: part, priority: priorityState}, d.Origin,
 			when(b.summaryHasDeed(d), inSummary),
-			when(b.Now.Turn-d.Turn > 2*turnsUntilOld || d.Window < b.Now.Window && d.Link == "" && b.Now.Turn-d.Turn > 1, "the work has moved on from it"),
+			when(b.isPast(d), "the work has moved on from it"),
 			when(kept >= maxDeeds, noRoom)) {
 			kept++
 		}
@@ -51,12 +51,23 @@ func isRepeat(a, b ledger.Deed) bool {
 	return a.Action == b.Action && shape(a.Object) == shape(b.Object) && (a.Link == b.Link || strings.Contains(a.Link, "#"))
 }
 
+// isPast reports whether nobody would think of doing a deed again. What was
+// created stays of interest for longer than a comment or an update does.
+func (b *builder) isPast(d ledger.Deed) bool {
+	merged := slices.ContainsFunc(b.Deeds, func(later ledger.Deed) bool { return later.Seq > d.Seq && strings.HasSuffix(later.Action, "merge") })
+	if d.Action == "" || strings.Contains(d.Action, "create") {
+		return b.Now.Turn-d.Turn > 2*turnsUntilOld
+	}
+	return merged || b.LastChange(ledger.Switch) > d.Seq || b.Now.Turn-d.Turn > 1 || b.Now.Call-d.Call > 2*callsUntilOld
+}
+
 func (b *builder) summaryHasDeed(d ledger.Deed) bool {
-	if d.Link == "" {
-		return b.summary.retells(d.Action + " " + d.Object)
+	if d.Link != "" && !strings.Contains(d.Link, "#") {
+		return b.summary.names(d.Link) || b.summary.names("#"+path.Base(d.Link)) || d.Object != "" && b.summary.retells(d.Object)
 	}
-	if strings.Contains(d.Link, "#") { // a comment, which the summary's mention of its page does not cover
-		return b.summary.names(d.Link) || b.summary.retells(d.Action+" "+d.Object)
+	verb := d.Action[strings.LastIndexAny(d.Action, " _")+1:]
+	if strings.Contains(d.Action+d.Object, "comment") {
+		return b.summary.names(d.Link) || slices.ContainsFunc([]string{"comment posted", "comment replied", "comment responded"}, b.summary.retells)
 	}
-	return b.summary.names(d.Link) || b.summary.names("#"+path.Base(d.Link)) || d.Object != "" && b.summary.retells(d.Object)
+	return b.summary.retells(verb+" "+d.Object) || b.summary.names("#"+d.Object) && b.summary.touches(verb)
 }

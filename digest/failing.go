@@ -7,6 +7,7 @@ import (
 
 	"github.com/carryover/carryover/digest/internal/ledger"
 	"github.com/carryover/carryover/digest/internal/outcome"
+	"github.com/carryover/carryover/digest/internal/prose"
 	"github.com/carryover/carryover/digest/internal/shell"
 )
 
@@ -46,7 +47,7 @@ func (b *builder) failures() {
 			b.overtaken(run, later),
 			when(b.isOld(run, checks), "the work has moved on from it"),
 			when(run.IsThrowaway() || !run.IsCheck() && (run.Line == "" || hasKind(run, shell.Look)), "a throwaway command"),
-			when(b.summary.names(run.Command) && run.Line != "" && b.summary.retells(run.Line), inSummary),
+			when(run.Line != "" && b.summary.retells(run.Line) && (b.summary.names(run.Command) || len(prose.TopicsOf(run.Line)) > 3 && b.summary.touches(run.Command)), inSummary),
 			when(kept >= maxFailing, noRoom)) {
 			kept++
 		}
@@ -138,30 +139,6 @@ func (b *builder) failuresInARow(last int) (times int) {
 		}
 	}
 	return times
-}
-
-func (b *builder) lastCheck() {
-	for _, run := range slices.Backward(b.Runs) {
-		if !run.IsCheck() {
-			continue
-		}
-		if run.Status != outcome.Passed {
-			return
-		}
-		text := "Last check: " + b.command(run.Command, run.Dir) + " passed"
-		if run.Line != "" {
-			text += " (" + run.Line + ")"
-		}
-		since := b.changedSince(run.Seq)
-		if since != "" {
-			text += ", before " + since + " changed"
-		}
-		c := Candidate{Item: Item{Kind: Check, Text: text + ".", Command: run.Script, Status: "passed"}, Reason: "the last check", priority: priorityState}
-		b.offer(c, run.Origin, when(run.Window < b.Now.Window && since == "" && b.Now.Call-run.Call > callsUntilOld, "the work has moved on from it"),
-			when(run.IsThrowaway(), "a throwaway command"),
-			when(since == "" && b.summary.names(run.Command), inSummary))
-		return
-	}
 }
 
 // changedSince names the files that were edited after a record.

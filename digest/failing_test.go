@@ -54,8 +54,9 @@ func TestLastStateOfEachCommand(t *testing.T) {
 		}, lacks: []string{"failed", "passed", "gave"}},
 		"a pass, and then an edit": {
 			write: func(s *session) { s.Bash("uv run pytest -q", "12 passed in 0.3s"); s.Edit("a.py") },
-			has:   []string{"Last check: `uv run pytest -q` passed (12 passed in 0.3s), before a.py changed."},
+			has:   []string{"`uv run pytest -q` (the last check; it passed: 12 passed in 0.3s, before a.py changed)"},
 		},
+		"a compiler's silence": {write: func(s *session) { s.Bash("go build ./... 2>&1 | head", "") }, has: []string{"it passed"}},
 		"a pass that a pipe hides": {write: func(s *session) { s.Bash("make lint | tail -1", "done") }, lacks: []string{"passed"}},
 	})
 }
@@ -97,6 +98,23 @@ func TestLessons(t *testing.T) {
 				s.Bash("gh api repos/o/r/pulls/1/comments", "[]")
 			},
 			has: []string{"gh: Not Found (HTTP 404)"}, lacks: []string{"worked", "Already done"},
+		},
+		"no cure that is not seen to work, or that does something else": {
+			write: func(s *session) {
+				s.Fail("curl --max-time 3 localhost/jobs", "curl: (28) Operation timed out")
+				s.Bash("curl --max-time 6 localhost/jobs | grep state", "state: cannot connect")
+				s.Fail("jj resolve --list", "Error: No conflicts found at this revision")
+				s.Bash("jj new fix && jj resolve --list", "a.go")
+			},
+			lacks: []string{"worked"},
+		},
+		"a worktree that is gone": {
+			write: func(s *session) {
+				s.Fail("cd ../fix && pytest", missing)
+				s.Bash("cd ../fix && uv run pytest", "3 passed in 0.1s")
+				s.Bash("git worktree remove ../fix", "")
+			},
+			has: []string{"`uv run pytest`"}, lacks: []string{"../fix"},
 		},
 		"an MCP tool": {
 			write: func(s *session) {

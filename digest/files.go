@@ -12,6 +12,7 @@ import (
 const (
 	maxEdits = 10
 	maxReads = 8
+	justRead = 12 // calls
 )
 
 // edits lists the session's edits that are not committed. Without git it can
@@ -21,7 +22,7 @@ func (b *builder) edits() {
 	var open []ledger.Touch
 	label := "Edited" + b.onBranch() + ", with no commit seen since"
 	for _, t := range b.EditsSince(0) {
-		dirty := t.Seq > settled
+		dirty := t.Seq > settled && b.Now.Turn-t.Turn < turnsUntilOld // people also commit between turns
 		if b.Worktree != nil {
 			dirty, label = b.Worktree.dirty(t.Path), "Edited"+b.onBranch()+" and not committed"
 		}
@@ -29,9 +30,8 @@ func (b *builder) edits() {
 			open = append(open, t)
 		}
 	}
-	named := slices.ContainsFunc(open, func(t ledger.Touch) bool { return b.summary.namesFile(t.Path) })
-	if named || len(open) > maxEdits {
-		label += ", among " + count(len(open), "file")
+	if slices.ContainsFunc(open, func(t ledger.Touch) bool { return b.summary.namesFile(t.Path) }) {
+		label += " (besides files that the summary names)"
 	}
 	kept := 0
 	for _, t := range open {
@@ -57,15 +57,28 @@ func (b *builder) reads() {
 		seen = append(seen, t.Path)
 		short := b.Short(t.Path)
 		listed := slices.ContainsFunc(b.candidates, func(c Candidate) bool { return c.Fate == Kept && c.Kind == Edit && c.part == short })
-		c := Candidate{Item: Item{Kind: Read}, Reason: "recently in use", label: "Also worked with, newest first: ", part: short, priority: priorityRead}
+		c := Candidate{Item: Item{Kind: Read}, Reason: "recently in use", label: "Other files in use, newest first: ", part: short, priority: priorityRead}
 		if b.offer(c, t.Origin, b.blind(),
 			when(b.summary.namesFile(t.Path), inSummary),
 			when(listed, "another line shows it"),
+			when(b.Now.Call-t.Call > justRead && !b.returnedTo(t), "it was opened once, a while ago"),
 			when(!b.InProject(t.Path) && isScratch(t.Path) || path.Base(t.Path) == "CLAUDE.md", "a scratch file, or one that the client restores"),
 			when(kept >= maxReads, "newer files are more likely to be needed")) {
 			kept++
 		}
 	}
+}
+
+// returnedTo reports whether the work kept coming back to a file, on this
+// branch. Such files are several times likelier to be opened again.
+func (b *builder) returnedTo(last ledger.Touch) bool {
+	times, edited := 0, false
+	for _, t := range b.Touches {
+		if t.Path == last.Path {
+			times, edited = times+t.Times, edited || t.Edited
+		}
+	}
+	return b.InProject(last.Path) && (edited && times > 1 || times > 3) && b.LastChange(ledger.Switch) < last.Seq
 }
 
 func isScratch(p string) bool {

@@ -2,6 +2,7 @@ package digest
 
 import (
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -24,7 +25,10 @@ func (b *builder) jobs() {
 		if !j.Agent {
 			c.Command = j.What
 		}
-		if b.offer(c, j.Origin, when(b.Time.Sub(j.Started) > jobLife, "it has probably ended"), when(b.summary.names(j.ID), inSummary), when(kept >= maxJobs, noRoom)) {
+		if b.offer(c, j.Origin, when(b.Time.Sub(j.Started) > jobLife, "it has probably ended"),
+			when(strings.HasPrefix(j.What, "until ") || strings.HasPrefix(j.What, "sleep "), "it only waits"),
+			when(b.summary.names(j.ID) || j.Agent && b.summary.retells(j.What), inSummary),
+			when(kept >= maxJobs, noRoom)) {
 			kept++
 		}
 	}
@@ -37,7 +41,7 @@ func (b *builder) reports() {
 		if b.offer(Candidate{Item: Item{Kind: Report, Text: text}, Reason: "no edit or account followed it", priority: priorityState}, r.Origin,
 			b.preserved(r.Origin),
 			when(r.Window < b.Now.Window, "the work has moved on from it"),
-			when(b.summary.touches(r.Gist), inSummary),
+			when(b.summary.touches(r.Gist) || b.summary.retells(r.From+" subagent"), inSummary),
 			when(kept >= maxReports, noRoom)) {
 			kept++
 		}

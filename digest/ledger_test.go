@@ -91,7 +91,7 @@ func TestTheLedgerIsBounded(t *testing.T) {
 		}
 		return len(saved)
 	}
-	if small, large := size(1500), size(4500); large > small*3/2 {
+	if small, large := size(1200), size(3600); large > small*3/2 {
 		t.Errorf("three times the transcript took the ledger from %d to %d bytes", small, large)
 	}
 }

@@ -32,7 +32,8 @@ func (b *builder) lessons() {
 		}
 		if b.offer(c, l.Origin,
 			when(slices.ContainsFunc(told, same), "a later lesson says the same"),
-			when(b.summary.quotes(failed.Line) && (l.Worked == "" || b.summary.names(l.Worked)), inSummary),
+			when(b.summary.retells(failed.Line) && (l.Worked == "" || b.summary.touches(l.Worked)), inSummary),
+			when(b.isGone(failed.Dir), "its folder is gone"),
 			when(l.Times == 1 && l.Window < b.Now.Window && !failed.Setup && (l.Worked == "" || b.Now.Window-l.Window > 1), "a single slip, long ago"),
 			when(l.Worked == "" && b.isToldAsFailing(failed), "another line shows it"),
 			when(len(told) >= maxLessons, noRoom)) {
@@ -53,7 +54,7 @@ func (b *builder) mishaps() {
 		}
 		if b.offer(Candidate{Item: Item{Kind: Lesson, Text: describeMishap(m)}, Reason: "an error that could be met again", priority: priorityLesson}, m.Origin,
 			when(m.Worked == "" && m.Recovered && m.Path == "", "the tool has worked since, and nothing shows why it failed"),
-			when((m.Path != "" || m.Tool == "WebFetch") && m.Window < b.Now.Window && m.Times == 1, "a single slip, long ago"),
+			when((m.Path != "" || m.Tool == "WebFetch") && b.Now.Call-m.Call > 2*callsUntilOld && m.Times == 1, "a single slip, long ago"),
 			when(slices.ContainsFunc(b.Mishaps, oftener), "another line shows it"),
 			when(b.summary.quotes(m.Error), inSummary),
 			when(kept >= maxMishaps, noRoom)) {
@@ -90,7 +91,7 @@ func (b *builder) reverts() {
 			text += ": the edit that added " + code(r.What)
 		}
 		if b.offer(Candidate{Item: Item{Kind: Revert, Text: text + b.address(r.Origin)}, Reason: "a dead end", priority: priorityLesson}, r.Origin,
-			when(b.Now.Window-r.Window > 1, "the work has moved on from it"),
+			when(b.Now.Window-r.Window > 1 || b.isGone(r.Path), "the work has moved on from it"),
 			when(r.Path != "" && b.summary.retells("revert "+b.Short(r.Path)), inSummary),
 			when(kept >= maxReverts, noRoom)) {
 			kept++

@@ -69,11 +69,11 @@ func (b *builder) unsaid(s ledger.Said, c choice) (prose.Message, string) {
 	for i, x := range s.Sentences {
 		switch {
 		case x.Weight >= prose.Restricting || c.score >= binding && s.Weight() < prose.Restricting:
-			known[i] = b.summary.quotes(x.Text)
+			known[i] = b.summary.quotes(x.Text) || b.summary.abridges(x.Text)
 		case c.request:
 			known[i] = b.summary.touches(x.Text) || retold && (x.Passing || x.Form != prose.Statement && x.Form != prose.Order || i < len(s.Sentences)-1)
 		default:
-			known[i] = b.summary.retells(x.Text)
+			known[i] = b.summary.retells(x.Text) || b.summary.abridges(x.Text) || x.Passing && b.summary.touches(x.Text)
 		}
 		news = news || !known[i] && (c.request && x.Form != prose.Nudge || carries(s, i))
 	}
@@ -96,8 +96,14 @@ func (b *builder) unsaid(s ledger.Said, c choice) (prose.Message, string) {
 		if known[i] && (len(x.Text) > context || s.Long) {
 			return false
 		}
-		return c.request || carries(s, i) || !s.Long && (x.Form != prose.Errand || !isPublishing(x.Text))
+		return c.request || carries(s, i) || !s.Long && !invitesWork(x)
 	}), limit), ""
+}
+
+// invitesWork reports whether an old sentence would read as something to do.
+func invitesWork(x prose.Sentence) bool {
+	return x.Form == prose.Question && prose.Mentions(x.Text, "can you|could you|can we|could we|would you|thoughts") ||
+		x.Form == prose.Errand && isPublishing(x.Text)
 }
 
 // carries reports whether a sentence is one for whose sake its message would be

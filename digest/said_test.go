@@ -60,6 +60,19 @@ func TestFinishedBusinessIsLeftOut(t *testing.T) {
 			write: func(s *session) { s.Turn("Commit and push. From now on sign every tag."); moveOn(s) },
 			has:   []string{"sign every tag"}, lacks: []string{"Commit and push"},
 		},
+		"praise and an order": {
+			write: func(s *session) { s.Turn("looks good, commit it"); moveOn(s) },
+			lacks: []string{"commit it"},
+		},
+		"a request whose conditions ended with it": {
+			write: func(s *session) {
+				s.Turn("Can you file the ticket? Make sure it is in the billing queue.")
+				s.Turn("Can you add the export? Don't touch schema/.")
+				s.Turn(`API 422: {"error":"timeout"}`)
+				moveOn(s)
+			},
+			has: []string{"Don't touch schema/"}, lacks: []string{"ticket", "billing", "add the export", "422"},
+		},
 		"a pasted log": {
 			write: func(s *session) {
 				s.Turn("here is the log:\n2026-03-02T09:00:01 boot\nYou must never restart the broker\nERROR queue full\nwhy does it stall?")

@@ -39,9 +39,10 @@ func TestEditsAndCommits(t *testing.T) {
 		"files that the summary names": {
 			write:   func(s *session) { s.Look("tax.go"); s.Look("vat.go"); s.Edit("old.go"); s.Edit("new.go") },
 			summary: "Edited old.go, and read tax.go and old_vat.go.",
-			has:     []string{"among 2 files: new.go\n", "first: vat.go\n"}, lacks: []string{"old.go", "tax.go"},
+			has:     []string{"the summary names): new.go\n", "first: vat.go\n"}, lacks: []string{"old.go", "tax.go"},
 		},
 		"a switch that the records have not followed": {write: after("git checkout -b fix", ""), lacks: []string{"`main`"}},
+		"edits of long ago, which the user may have committed": {write: func(s *session) { s.Edit("old.go"); chat(s) }, lacks: []string{"old.go"}},
 		"a new branch": {
 			write: func(s *session) { s.Look("a.go"); s.Extra = fields{"gitBranch": "gift-note"}; s.Look("a.go") },
 			has:   []string{"Branch: `gift-note`"},

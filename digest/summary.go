@@ -32,9 +32,17 @@ func newSummary(text string) summary {
 
 func normal(text string) string { return strings.ToLower(strings.Join(strings.Fields(text), " ")) }
 
-// quotes reports whether the summary has a text word for word. It is the only
-// test that a rule must fail: one word less can turn a rule around.
+// quotes reports whether the summary has a text word for word. Retelling is
+// not enough for a rule: one word less can turn it around.
 func (s summary) quotes(text string) bool { return strings.Contains(s.flat, prose.Flat(text)) }
+
+// abridges reports whether the summary quotes how a text starts, and has the
+// topics of the rest somewhere.
+func (s summary) abridges(text string) bool {
+	const start = 48
+	flat := prose.Flat(text)
+	return len(flat) > start && strings.Contains(s.flat, flat[:start]) && prose.TopicsOf(text[strings.LastIndexByte(text[:start], ' ')+1:]).Share(s.topics) >= 0.6
+}
 
 // retells reports whether one line of the summary has most of a text's topics.
 func (s summary) retells(text string) bool {
@@ -62,7 +70,7 @@ func hasWhole(text, part string) bool {
 		}
 		at += n
 		after := text[at+len(part):] + "  "
-		joined := isWord(after[0]) || strings.ContainsRune(":-/", rune(after[0])) && isWord(after[1]) && !strings.Contains(path.Ext(part), ".")
+		joined := isWord(after[0]) || part[0] != '#' && strings.ContainsRune(":-/", rune(after[0])) && isWord(after[1]) && !strings.Contains(path.Ext(part), ".")
 		if !joined && (at == 0 || !isWord(text[at-1]) || !isWord(part[0])) {
 			return true
 		}

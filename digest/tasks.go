@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/carryover/carryover/digest/internal/ledger"
+	"github.com/carryover/carryover/digest/internal/prose"
 )
 
 const (
@@ -30,7 +31,7 @@ func (b *builder) tasks() {
 		c := Candidate{Item: Item{Kind: Task}, Reason: "an open task", label: "Open on the task list: ", part: part, priority: priorityState}
 		if b.offer(c, t.Origin, b.blind(),
 			when(b.Now.Turn-updated.Turn > turnsUntilOld, "the list has not been kept up"),
-			when(b.summary.retells(t.Title), inSummary),
+			when(b.summary.retells(t.Title) || len(prose.TopicsOf(t.Title)) > 2 && b.summary.touches(t.Title), inSummary),
 			when(kept >= maxTasks, noRoom)) {
 			kept++
 		}

@@ -104,8 +104,8 @@ func contents(d digest.Digest) string {
 	add(d.Count(digest.Failing), "1 failing command", "N failing commands")
 	add(d.Count(digest.Lesson, digest.Revert), "1 lesson", "N lessons")
 	add(d.Count(digest.Note, digest.Cue), "1 note", "N notes")
-	add(d.Count(digest.Command), "1 command", "N commands")
-	add(d.Count(digest.Check, digest.Edit, digest.Git, digest.Plan, digest.Task, digest.Job, digest.Outside, digest.Report, digest.Read, digest.Next),
+	add(d.Count(digest.Check, digest.Command), "1 command", "N commands")
+	add(d.Count(digest.Edit, digest.Git, digest.Plan, digest.Task, digest.Job, digest.Outside, digest.Report, digest.Read, digest.Next),
 		"work in flight", "work in flight")
 	if n := len(parts); n > 1 {
 		return strings.Join(parts[:n-1], ", ") + " and " + parts[n-1]

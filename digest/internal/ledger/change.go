@@ -62,6 +62,13 @@ func (l *Ledger) foldChanges(run Run, work []shell.Step, output string) {
 				l.addChange(Change{Op: Settle})
 			}
 		case !ok:
+		case isGit && verb == "worktree" && slices.Contains(s.Words, "remove"):
+			for _, word := range s.Words[2:] {
+				if dir := resolve(resolve(l.Cwd, s.Dir), word); word != "remove" && !strings.HasPrefix(word, "-") {
+					add(&l.Gone, Line(dir, 400), maxChanges)
+					l.forget(dir)
+				}
+			}
 		case isGit && verb == "push", s.Words[0] == "gh" && slices.Contains(s.Words, "create") && verb == "pr":
 			l.addChange(Change{Op: Push})
 			l.noteRecorded()
@@ -114,7 +121,7 @@ func (l *Ledger) foldStatus(steps []shell.Step, r transcript.Result) {
 		return
 	}
 	output := r.Output()
-	if strings.Contains(output, "nothing to commit") || len(steps) == 1 && (strings.TrimSpace(output) == "" || strings.Contains(output, "with no output")) {
+	if strings.Contains(output, "nothing to commit") || len(steps) == 1 && isBlank(output) {
 		l.addChange(Change{Op: Settle})
 	}
 	if strings.Contains(output, "Your branch is up to date") && !hasCommitLine(output) {

@@ -37,6 +37,7 @@ type Ledger struct {
 	// Closing is the uuid of a boundary below which nothing has been said yet, and
 	// ClosingSummary its summary: a client may write both before it asks for the digest.
 	Closing, ClosingSummary string
+	WindowStart             int64  // the Seq of the present window's first record
 	Root                    string // the folder in which the session began
 	Cwd                     string
 	Branch                  string
@@ -58,6 +59,7 @@ type Ledger struct {
 	Reports []Report
 	Deeds   []Deed
 	Intents []Intent
+	Gone    []string // worktrees that were removed
 }
 
 // Fold adds the next record of the conversation.
@@ -74,6 +76,7 @@ func (l *Ledger) Fold(r *transcript.Record) {
 	}
 	if l.Closing != "" && (r.Kind == transcript.Agent || r.Kind == transcript.Boundary || len(r.Words)+len(r.Results) > 0) {
 		l.Now.Window++
+		l.WindowStart = r.Seq
 		l.Boundary, l.Closing, l.ClosingSummary = l.Closing, "", ""
 	}
 	switch r.Kind {

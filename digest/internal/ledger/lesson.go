@@ -69,12 +69,20 @@ func cures(run, failed Run) bool {
 		return false
 	}
 	tried, did := prose.TopicsOf(failed.Command), prose.TopicsOf(run.Command)
-	if failed.Setup && failed.IsCheck() {
-		return tried.Share(did) >= 0.5 || slices.ContainsFunc(run.Steps, func(s Step) bool { return s.Words[0] == failed.Steps[0].Words[0] }) ||
-			roleOf(run) == shell.Test && tried.Shared(did) > 0
+	sameTool := func(words int) bool {
+		return slices.ContainsFunc(run.Steps, func(s Step) bool {
+			return slices.ContainsFunc(failed.Steps, func(f Step) bool {
+				return slices.Equal(f.Words[:min(words, len(f.Words))], s.Words[:min(words, len(s.Words))])
+			})
+		})
 	}
-	sameTool := slices.ContainsFunc(run.Steps, func(s Step) bool {
-		return slices.ContainsFunc(failed.Steps, func(f Step) bool { return slices.Equal(f.Words[:min(2, len(f.Words))], s.Words[:min(2, len(s.Words))]) })
-	})
-	return sameTool && tried.Share(did) >= 0.5 || failed.Setup && len(tried) > 0 && tried.Share(did) >= 0.6
+	switch {
+	case failed.Setup && failed.IsCheck():
+		return tried.Share(did) >= 0.5 || sameTool(1) || roleOf(run) == shell.Test && tried.Shared(did) > 0
+	case failed.Setup:
+		return sameTool(2) && tried.Share(did) >= 0.5 || len(tried) > 0 && tried.Share(did) >= 0.6
+	}
+	// Nothing says that the call was at fault, so only the same call, mended and
+	// seen to succeed, will do.
+	return run.Status == outcome.Passed && run.Whole && failed.Whole == run.Whole && len(run.Steps) <= len(failed.Steps) && sameTool(2) && tried.Share(did) >= 0.6
 }

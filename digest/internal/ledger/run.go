@@ -88,6 +88,7 @@ func (l *Ledger) foldRun(r transcript.Result) {
 	}
 	run := l.newRun(script, work)
 	judge(&run, script.Steps, work, r, output)
+	run.Line = withoutGutter(run.Line)
 	// "No such file" may as well have come from a step that only looked.
 	run.Tangled = run.Tangled || run.Setup && len(script.Steps) > len(work) && slices.ContainsFunc(script.Steps, shows) && !strings.Contains(run.Line, "command not found")
 	l.foldWrites(run, work)
@@ -199,10 +200,13 @@ func judge(run *Run, all, work []shell.Step, r transcript.Result, output string)
 				checks++
 			}
 		}
+		// A compiler says nothing when it succeeds, and head and tail hide nothing of nothing.
+		mute := isBlank(output) && !r.Call.ByUser && !strings.ContainsAny(strings.ReplaceAll(r.Call.Arg("command"), "2>&1", ""), ">") &&
+			strings.Contains(r.Call.Arg("command"), "2>&1") && !strings.Contains(r.Call.Arg("command"), "grep")
 		run.Status = outcome.Passed
 		for i := range run.Steps {
 			s := work[i]
-			run.Steps[i].Passed = s.Certain && !s.Background && (s.Decides && !r.Call.ByUser || verdict.Status == outcome.Passed && checks <= 1)
+			run.Steps[i].Passed = s.Certain && !s.Background && (s.Decides && !r.Call.ByUser || verdict.Status == outcome.Passed && checks <= 1 || mute && s.Kind == shell.Build)
 			if !run.Steps[i].Passed {
 				run.Status = outcome.Unknown
 			}
@@ -211,6 +215,18 @@ func judge(run *Run, all, work []shell.Step, r transcript.Result, output string)
 			run.Line = Line(verdict.Line, maxError/2)
 		}
 	}
+}
+
+func isBlank(output string) bool {
+	return strings.TrimSpace(output) == "" || strings.HasSuffix(output, "completed with no output)")
+}
+
+// withoutGutter drops a runner's mark of failure, which the digest's own words repeat.
+func withoutGutter(line string) string {
+	for _, mark := range [...]string{"--- FAIL: ", "FAILED ", "E "} {
+		line = strings.TrimPrefix(line, mark)
+	}
+	return line
 }
 
 // addRun bounds checks and other runs apart, so that neither pushes out the other.

@@ -10,7 +10,7 @@ const (
 
 	// assent fills a nudge, and may precede anything else.
 	assent = "ok|okay|k|yes|y|yep|yeah|yup|sure|fine|good|great|nice|cool|sweet|perfect|excellent|awesome|right|alright|correct|agreed|agree|" +
-		"lgtm|lg|sg|sgtm|thanks|thx|txs|ty|ah|oh|hmm|well|so|and|then|now|next|also|please|pls|first|sorry|actually|maybe|finally|but"
+		"lgtm|lg|sg|sgtm|looks|sounds|thanks|thx|txs|ty|ah|oh|hmm|well|so|and|then|now|next|also|please|pls|first|sorry|actually|maybe|finally|but"
 	nudging = assent + "|go|ahead|on|continue|proceed|resume|carry|keep|going|do|it|that|this|thats|sounds|looks|look|done|approve|approved|" +
 		"try|again|retry|lets|with|for|me|to|thank|you|i|am|im|all|the|no|nope|n|option|was|is|would|be|makes|sense|like|work|works|job|" +
 		"where|left|off|from|merged|pushed|committed|stop|wait|hi|hello|thoughts|a|b|c|ja|weiter|bitte|danke|mach|oui|merci|vas-y|si|sí|sim|" +
@@ -23,11 +23,11 @@ const (
 		"put|set|clean|cleanup|rework|rewrite|split|drop|apply|verify|compare|summarize|summarise|draft|generate|convert|get|help|speed|port|debug"
 
 	asking = "what|whats|why|how|where|which|who|is|isnt|are|arent|does|doesnt|did|didnt|was|were|should|shall|would|wouldnt|could|can|" +
-		"do you|do we|do i|have you|have we|question|q|any idea|any reason|i wonder|im wondering"
+		"related question|quick question|do you|do we|do i|have you|have we|question|q|any idea|any reason|i wonder|im wondering"
 
 	// general wording speaks of every occasion, or of how the two work together.
-	general = "from now on|from here on|going forward|in future|every time|each time|whenever|at a time|at all times|step by step|one by one|" +
-		"before each|before every|after each|after every|for every|every commit|each commit|before you|remind me|in mind|you tend|you keep|" +
+	general = "from now on|from here on|going forward|every time|each time|whenever|at a time|at all times|step by step|one by one|" +
+		"before each|before every|after each|after every|for every|every commit|each commit|before you|remind me|you tend|you keep|" +
 		"i prefer|id prefer|we prefer|id rather|as a rule|ask me|ask first|ask before|check with me|without asking|my approval|my permission|" +
 		"you have approval|you have permission|you may|until i|unless i|i told you|i already told|i did not say|i didnt say|i did not ask|" +
 		"i didnt ask|rest of this session|rest of the session|off limits|change of plan|new rule|our convention|under no circumstances|next time"
@@ -36,7 +36,7 @@ const (
 
 	// restricting wording narrows how the work may be done.
 	restrictingOpeners = "dont|do not|do-not|avoid|stop|keep|leave|use|only|stick|ensure|make sure|be careful|follow|no more|no need|no longer|not"
-	restricting        = "instead of|rather than|must|mustnt|has to|have to stay|should not|shouldnt|you should|you cant|you cannot|not allowed|" +
+	restricting        = "instead of|rather than|in mind|in future|must|mustnt|has to|have to stay|should not|shouldnt|you should|you cant|you cannot|not allowed|" +
 		"we dont want|i dont want|we dont use|we use|i use|im using|should be used|should also be|needs to stay|" +
 		"is fine now|are fine now|allowed now|anymore|any more|intentional|on purpose"
 

@@ -140,5 +140,6 @@ func isLogLine(text string) bool {
 	}
 	isTime := digits >= 6 && strings.ContainsAny(first, ":-/") && digits*2 > len(first)
 	isPrompt := strings.Index(first, "@") > 0 && strings.ContainsAny(text, ":$%")
-	return isTime || isPrompt || strings.HasSuffix(first, "Error:") || strings.HasPrefix(text, "API Error")
+	return isTime || isPrompt || strings.HasSuffix(first, "Error:") || strings.HasPrefix(text, "API Error") ||
+		strings.HasSuffix(text, "}") && strings.Contains(text[:min(len(text), 24)], `{"`)
 }

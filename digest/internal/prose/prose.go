@@ -58,6 +58,7 @@ func Read(text string) Message {
 	// In a long text, or beside a paste, much that restricts is only description.
 	doubtful := len(text) > longText || !m.Whole()
 	var own strings.Builder
+	asked := false
 	for i := range m.Sentences {
 		s := &m.Sentences[i]
 		w := wordsOf(s.Text)
@@ -66,6 +67,11 @@ func Read(text string) Message {
 			s.Weight = Leaning
 		}
 		s.Passing = isPassing(s.Text, w)
+		// "Can you write the note? Don't give it a date" restricts that note alone.
+		if asked && s.Weight < General && w.has("it|its|them|in mind") {
+			s.Form, s.Weight = Errand, 0
+		}
+		asked = asked || w.has("can you|could you|can we|could we") && s.Weight < General
 		own.WriteString(string(w))
 	}
 	m.Foreign = isForeign(words(own.String()))

@@ -91,7 +91,7 @@ func isPassing(text string, w words) bool {
 
 // forbids knows "no force pushes" from "no, the other one".
 func forbids(w words) bool {
-	return w.opens("no") && !w.has("no ,|no i|no it|no its|no the|no that|no thats|no this|no we|no you|no idea|no problem|no worries") &&
+	return (w.without(assent).starts("no") || w.has(", no|please no")) && !w.has("no ,|no i|no it|no its|no the|no that|no thats|no this|no we|no you|no idea|no problem|no worries") &&
 		!w.without("no").starts(workVerbs)
 }
 
@@ -108,7 +108,7 @@ func isHabit(w words) bool {
 
 func isQuestion(text string, core words) bool {
 	end := strings.TrimRight(text, ` )"'*!`)
-	if strings.HasSuffix(end, "?") || strings.HasSuffix(end, "？") || core.holds(foreignAskingStems) {
+	if strings.HasSuffix(end, "?") || strings.HasSuffix(end, "？") || core.holds(foreignAskingStems) || strings.HasSuffix(end, " thoughts") {
 		return true
 	}
 	return core.starts(asking) && !core.starts("should be|can be|was a|did not")
