@@ -41,8 +41,8 @@ func TestEditsAndCommits(t *testing.T) {
 			summary: "Edited old.go, and read tax.go and old_vat.go.",
 			has:     []string{"the summary names): new.go\n", "first: vat.go\n"}, lacks: []string{"old.go", "tax.go"},
 		},
-		"a switch that the records have not followed": {write: after("git checkout -b fix", ""), lacks: []string{"`main`"}},
-		"edits of long ago, which the user may have committed": {write: func(s *session) { s.Edit("old.go"); chat(s) }, lacks: []string{"old.go"}},
+		"a switch that the records have not followed":          {write: after("git checkout -b fix", ""), lacks: []string{"`main`"}},
+		"edits of long ago, which the user may have committed": {write: func(s *session) { s.Edit("old.go"); chat(s) }, has: []string{"seen since: cart/total.go\n"}},
 		"a new branch": {
 			write: func(s *session) { s.Look("a.go"); s.Extra = fields{"gitBranch": "gift-note"}; s.Look("a.go") },
 			has:   []string{"Branch: `gift-note`"},
