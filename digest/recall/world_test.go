@@ -36,17 +36,15 @@ func (w world) must(err error) {
 }
 
 // archive saves and captures a session, with the subagents given after it.
-func (w world) archive(session *fake.Transcript, subagents ...*fake.Transcript) string {
+func (w world) archive(session *fake.Transcript, subagents ...*fake.Transcript) {
 	w.Helper()
 	for _, sub := range subagents {
 		sub.Save(w, w.claude)
 	}
-	path := session.Save(w, w.claude)
-	src, err := archive.Gather(path)
+	src, err := archive.Gather(session.Save(w, w.claude))
 	w.must(err)
 	_, err = archive.Capture(w.Context(), w.store, src, time.Now())
 	w.must(err)
-	return path
 }
 
 func (w world) update() Result {

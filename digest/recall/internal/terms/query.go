@@ -49,9 +49,10 @@ func parse(text string, informative bool) Query {
 		var pieces []string
 		var joined string
 		c.cut(spelling, w.script, func(term []byte, r role) {
-			if r == piece {
+			switch r {
+			case piece:
 				pieces = append(pieces, string(term))
-			} else if r == whole {
+			case whole:
 				joined = string(term)
 			}
 		})
@@ -135,7 +136,8 @@ func withoutParticle(word string) string {
 	}
 	for particle := range strings.FieldsSeq("에서는 으로는 입니다 에서 으로 에게 부터 까지 에는 을 를 은 는 이 가 에 의 로 와 과 도 만") {
 		noun, ok := strings.CutSuffix(word, particle)
-		if ok && (len(noun) > syllable || len(noun) == syllable && (len(particle) > syllable || strings.Contains("을를은는에", particle))) {
+		unmistakable := len(particle) > syllable || strings.ContainsAny(particle, "을를은는에")
+		if ok && (len(noun) > syllable || len(noun) == syllable && unmistakable) {
 			return noun
 		}
 	}

@@ -79,7 +79,7 @@ func TestDoesNotFind(t *testing.T) {
 }
 
 func TestStem(t *testing.T) {
-	for pair := range strings.FieldsSeq("caresses:caress ponies:poni agreed:agre feed:feed sing:sing hopping:hop hoping:hope " +
+	for pair := range strings.FieldsSeq("caresses:caress ponies:poni indeed:inde feed:feed sing:sing hopping:hop hoping:hope " +
 		"falling:fall happy:happi relational:relat adoption:adopt opinion:opinion generalization:gener controlling:control " +
 		"hopefulness:hope rate:rate fixing:fix is:is") {
 		word, want, _ := strings.Cut(pair, ":")
