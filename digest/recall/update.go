@@ -16,7 +16,11 @@ import (
 	"github.com/carryover/carryover/transcript/store"
 )
 
-const lockName = "index"
+const (
+	lockName = "index"
+	// largeUpdate, in bytes of transcripts, leaves enough segments to double the time of a quick search.
+	largeUpdate = 128 << 20
+)
 
 // Options adjusts an Update. The zero value does all that is due.
 type Options struct {
@@ -86,7 +90,10 @@ func update(ctx context.Context, s store.Store, ids []string, o Options) (Result
 			return in.Result, cmp.Or(in.writer.Wait(), err)
 		}
 	}
-	return in.Result, cmp.Or(in.writer.Commit(), in.writer.Wait(), in.unreadable)
+	if err = cmp.Or(in.writer.Commit(), in.writer.Wait()); err == nil && in.Bytes >= largeUpdate {
+		err = db.Merge(ctx)
+	}
+	return in.Result, cmp.Or(err, in.unreadable)
 }
 
 // dueSession is a session whose archive may hold something new.
