@@ -18,12 +18,14 @@ const (
 	// habitual wording names every occasion.
 	habitual = ", always|, never|please always|please never|and always|and never|but always|but never|also always|lets always|lets never|" +
 		"you should always|you should never|you must always|you must never|we should always|we should never|we must always|we must never|" +
-		"you to always|you to never|sure to always|sure you always|dont ever|do not ever|" +
+		"can you always|could you always|you to always|you to never|sure to always|sure you always|dont ever|do not ever|" +
 		", siempre|, nunca|, sempre|, toujours|bitte immer|, immer|, niemals|, всегда|, никогда не"
 	// reminding wording does too, but is as often about the product or the task in hand.
 	reminding = ", remember|please remember|and remember|we always|we never|i always|i never want|i prefer|we prefer|" +
 		"whenever you|every time you|each time you|any time you|anytime you|before each|before every|after each|after every|" +
-		"next time|in the future ,|in future ,|in the future please|i told you|i already told you|how many times|, you keep"
+		"every commit|each commit|next time|in the future ,|in future ,|in the future please|in future please"
+	// complaining wording names a habit of the agent's.
+	complaining = ", you tend to|, you keep|, you always|, you never|i keep telling you|i told you to|i told you not|i already told you|ive told you"
 	// practice is how the work is done, as against what is being built.
 	practice = "commit|commits|committing|push|pushing|branch|branches|merge|merging|rebase|squash|pr|prs|test|tests|lint|linter|format|run|running|" +
 		"use|using|ask|review|approval|comments|docs|changelog|style|naming|write|deploy|release|install|edit|touch|answer|answers|reply|replies"
@@ -32,7 +34,7 @@ const (
 	passing = "for now|right now|for the moment|today|tonight|yet|this time|this once|this session|the session|this conversation|this chat|" +
 		"this task|this pr|this branch|this change|this case|this one|until|temporarily"
 	// musing wording gives no instruction.
-	musing = "never mind|nevermind|never been|always been|never seen|never saw|never heard|never got|always fails|always returns|always gets|" +
+	musing = "never mind|nevermind|" +
 		"remember when|remember how|remember what|remember where|maybe|might|perhaps|not sure|i wonder|i guess|we could|we may|i will|ill|i hope"
 
 	objecting = "dont|do not|stop|never|instead of|rather than|, not|, no ,|no need|shouldnt|should not|avoid"
@@ -40,6 +42,8 @@ const (
 
 	// A message of more sentences is a brief, whose rules are for its own task.
 	maxAside = 8
+	// A correction is curt. Inside a longer message, "do not" is part of a design.
+	maxCorrection = 4
 )
 
 // Instruction is a sentence of a person's that may be worth keeping beyond its session.
@@ -53,29 +57,62 @@ type Instruction struct {
 // Lasting returns the instructions in a message. Unlike a digest, which keeps
 // what may still bind, it prefers a miss to a false alarm.
 func Lasting(message string) (list []Instruction) {
+	// Most messages have no sign at all, and the gate reads every one.
+	const signs = henceforth + "|" + habitual + "|" + reminding + "|" + complaining + "|" + objecting
+	if !prose.Mentions(message, strings.ReplaceAll(signs, ", ", "")) && !holdsAny(message, henceforthStems) {
+		return nil
+	}
 	sentences := prose.Read(message).Sentences
 	aside := len(sentences) <= maxAside
 	for i, s := range sentences {
 		has := func(phrases string) bool { return prose.Mentions(s.Text, phrases) }
-		if s.Form == prose.Question || s.Form == prose.Nudge || has(passing) || has(musing) {
+		// prose takes "From now on:" for a nudge, like "go on".
+		orders := s.Form != prose.Question && (s.Form != prose.Nudge || has(henceforth)) || has(", can you always|, could you always")
+		if !orders || has(passing) || has(musing) || describes(s.Text) && !has(henceforth) {
 			continue
 		}
-		text := s.Text
-		// "Do that from now on" and "From now on:" lean on a neighbour.
-		if thin := len(prose.TopicsOf(text)) < 3; thin && strings.HasSuffix(text, ":") && i+1 < len(sentences) {
-			text += " " + sentences[i+1].Text
-		} else if thin && i > 0 && !s.Gap && has("this|that|it") {
-			text = sentences[i-1].Text + " " + text
-		}
+		text := inContext(sentences, i)
+		// "Let's" proposes the next piece of work, whatever occasions it mentions.
+		reminds := has(complaining) || has(reminding) && has(practice) && !has("lets")
 		switch {
 		case len(prose.TopicsOf(text)) == 0:
-		case has(henceforth) || holdsAny(s.Text, henceforthStems) || aside && (has(habitual) || has(reminding) && has(practice)):
+		case has(henceforth) || holdsAny(s.Text, henceforthStems) || aside && (has(habitual) || reminds):
 			list = append(list, Instruction{text, true})
-		case aside && has(objecting) && !has(unaware):
+		case len(sentences) <= maxCorrection && has(objecting) && !has(unaware) && !has(", if"):
 			list = append(list, Instruction{s.Text, false})
 		}
 	}
 	return list
+}
+
+// inContext returns a sentence with the neighbour that it leans on, as "From now
+// on:" and "Always do that" do. One that only introduces a paste gives nothing.
+func inContext(sentences []prose.Sentence, i int) string {
+	s := sentences[i]
+	switch {
+	case strings.HasSuffix(s.Text, ":") && i+1 < len(sentences) && !sentences[i+1].Gap:
+		return s.Text + " " + sentences[i+1].Text
+	case strings.HasSuffix(s.Text, ":"):
+		return ""
+	case i > 0 && !s.Gap && len(prose.TopicsOf(s.Text)) < 3 && prose.Mentions(s.Text, "this|that|it"):
+		return sentences[i-1].Text + " " + s.Text
+	}
+	return s.Text
+}
+
+// describes tells "it starts but never finishes" from "but never push": an
+// order has a bare verb.
+func describes(sentence string) bool {
+	words := strings.Fields(strings.ToLower(sentence))
+	for i, word := range words[:len(words)-1] {
+		if word == "always" || word == "never" {
+			next := prose.Flat(words[i+1])
+			inflected := slices.ContainsFunc([]string{"s", "ed", "ing", "wn", "een"}, func(end string) bool { return strings.HasSuffix(next, end) })
+			return inflected && !strings.HasSuffix(next, "ss") && !prose.Mentions(next, "focus|embed|proceed|exceed|bring|ping") ||
+				prose.Mentions(next, "saw|heard|got|had|did|said|ran|made|thought|knew|the|a|an|true|false|null")
+		}
+	}
+	return false
 }
 
 // SaidIn reports whether a text makes the same point, by the words that they share.
@@ -83,9 +120,15 @@ func (i Instruction) SaidIn(text string) bool {
 	if prose.Flat(i.Text) == prose.Flat(text) {
 		return true
 	}
-	a, b := prose.TopicsOf(i.Text), prose.TopicsOf(text)
+	a, b := subjects(i.Text), subjects(text)
 	shared := a.Shared(b)
 	return shared >= 2 && 3*shared >= 2*min(len(a), len(b)) && 3*shared >= max(len(a), len(b))
+}
+
+// subjects returns the topics of a text, less the words that any instruction has.
+func subjects(text string) prose.Topics {
+	common := prose.TopicsOf("don't doesn't shouldn't stop avoid instead rather going forward remember said told keep")
+	return slices.DeleteFunc(prose.TopicsOf(text), func(topic uint32) bool { return slices.Contains(common, topic) })
 }
 
 func holdsAny(text, parts string) bool {

@@ -23,7 +23,7 @@ type Debts struct {
 	Through     int64    `json:"through"` // events before this offset are folded
 	Version     string   `json:"client,omitempty"`
 	Said        []Item   `json:"said,omitempty"`        // instructions that nothing has put on record
-	Corrections []string `json:"corrections,omitempty"` // made once so far
+	Corrections []Item   `json:"corrections,omitempty"` // made once so far
 	Wrote       []string `json:"wrote,omitempty"`       // the paths of memory files
 	// Undelivered says that no digest stands below the newest boundary, or that
 	// there may be such a boundary in bytes that were not read.
@@ -73,14 +73,18 @@ func (d *Debts) Fold(news News, memory string) {
 	d.Said, d.Corrections = newest(d.Said, MaxItems), newest(d.Corrections, maxCorrections)
 }
 
+// instruct takes in an instruction. The first corrections, up to earlier, are
+// those that it may repeat.
 func (d *Debts) instruct(e event, earlier int) {
-	said := digest.Instruction{Text: e.text}
-	repeated := slices.ContainsFunc(d.Corrections[:earlier], said.SaidIn)
-	switch {
-	case !e.explicit && !repeated:
-		d.Corrections = append(d.Corrections, e.text)
-	case !slices.ContainsFunc(d.Said, func(i Item) bool { return said.SaidIn(i.Quote) }):
-		d.Said = append(d.Said, Item{Quote: e.text, Repeated: !e.explicit, Time: e.time})
+	item := Item{Quote: e.text, Time: e.time, Parent: e.parent}
+	same := func(i Item) bool { return digest.Instruction{Text: e.text}.SaidIn(i.Quote) }
+	// A message that was edited and sent again follows the same record as before.
+	resent := func(i Item) bool { return i.Parent != "" && i.Parent == e.parent }
+	item.Repeated = !e.explicit && slices.ContainsFunc(d.Corrections[:earlier], func(i Item) bool { return same(i) && !resent(i) })
+	if e.explicit || item.Repeated {
+		d.Said = append(slices.DeleteFunc(d.Said, same), item)
+	} else {
+		d.Corrections = append(d.Corrections, item)
 	}
 }
 

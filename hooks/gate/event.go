@@ -32,11 +32,13 @@ const (
 type event struct {
 	kind     eventKind
 	offset   int64
+	end      int64
 	seq      int64
+	parent   string // of an instruction's record
 	time     time.Time
 	text     string
 	explicit bool
-	answered bool // the agent has finished a reply since
+	answered bool // the agent has replied since
 }
 
 func (n *News) add(r *transcript.Record) {
@@ -47,7 +49,7 @@ func (n *News) add(r *transcript.Record) {
 		n.events = slices.DeleteFunc(n.events, func(e event) bool { return e.kind == instructed && e.seq >= r.Abandons })
 	}
 	add := func(kind eventKind, text string) *event {
-		n.events = append(n.events, event{kind: kind, offset: r.Offset, seq: r.Seq, time: r.Time, text: text})
+		n.events = append(n.events, event{kind: kind, offset: r.Offset, end: r.End, seq: r.Seq, time: r.Time, text: text})
 		return &n.events[len(n.events)-1]
 	}
 	opening, _, _ := strings.Cut(journal.Mark(""), ")")
@@ -59,7 +61,9 @@ func (n *News) add(r *transcript.Record) {
 	case r.Kind == transcript.Agent:
 		n.Reply = r.Text
 		for i := len(n.events) - 1; i >= 0 && !n.events[i].answered; i-- {
-			n.events[i].answered = true
+			e := &n.events[i]
+			e.answered = r.Text != ""
+			e.explicit = e.explicit || e.kind == instructed && promises(r.Text)
 		}
 	case r.Kind == transcript.User:
 		n.Reply = ""

@@ -18,6 +18,7 @@ type Item struct {
 	Quote    string      `json:"quote,omitempty"` // masked
 	Repeated bool        `json:"repeated,omitempty"`
 	Time     time.Time   `json:"time,omitzero"`
+	Parent   string      `json:"parent,omitempty"` // the uuid of the record above the words
 	Pending  *notes.Item `json:"pending,omitempty"`
 }
 

@@ -69,6 +69,15 @@ func invites(line string) bool {
 	}, func(phrase string) bool { return strings.Contains(line, phrase) })
 }
 
+// promises reports whether a reply opens by taking a correction for a rule. The
+// agent will not be able to keep that promise without a note.
+func promises(reply string) bool {
+	const opening = 300
+	reply = strings.ReplaceAll(strings.ToLower(reply[:min(len(reply), opening)]), "’", "'")
+	return slices.ContainsFunc([]string{"from now on", "going forward", "i'll remember", "i will remember"},
+		func(phrase string) bool { return strings.Contains(reply, phrase) })
+}
+
 // Facts returns what the reply to a nudge says to remember: at most limit lines.
 func Facts(reply string, limit int) (list []string) {
 	const keyword = "remember:"
