@@ -3,6 +3,7 @@ package hooks
 import (
 	"cmp"
 	"context"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -13,6 +14,7 @@ import (
 	"github.com/carryover/carryover/hooks/journal"
 	"github.com/carryover/carryover/hooks/notes"
 	"github.com/carryover/carryover/transcript"
+	"github.com/carryover/carryover/transcript/store"
 )
 
 // homeDir returns the folder that the session was started in. The payload's cwd
@@ -36,6 +38,9 @@ func (h *hook) home() string {
 // others. wrote has the memory files that this session is known to have written.
 func (h *hook) reconcile(ctx context.Context, path string, wrote []string, limit time.Duration) (ok bool) {
 	project := h.home()
+	if project == "" {
+		return true
+	}
 	var folders []string
 	if filepath.IsAbs(path) {
 		folders = append(folders, notes.MemoryFolder(path))
@@ -72,18 +77,23 @@ func (h *hook) briefing() reply {
 	pending, _ := notes.Pending(h.Store, project) // the same error again
 	list = notes.Unloaded(list, h.ClaudeDir, h.cwd, h.transcript)
 	text, shown := notes.Briefing(list, h.leftOver(project, len(pending)), h.program())
-	if text == "" {
+	if text == "" || h.writable && !h.claimBriefing(text) {
 		return reply{}
-	}
-	if h.writable {
-		// A plugin's hook and the same hook in settings both fire.
-		first, err := h.Store.Claim(h.path("briefed-" + h.text("source")))
-		if h.warn(err); !first && err == nil {
-			return reply{}
-		}
 	}
 	h.record(journal.Entry{Kind: journal.Briefing, Items: shown, Detail: counted(shown, "note") + " at " + h.text("source")})
 	return reply{context: text}
+}
+
+// claimBriefing reports whether this process is the one to deliver a briefing,
+// when a plugin and the settings both fire.
+func (h *hook) claimBriefing(text string) bool {
+	path := h.path("briefed", store.Name(h.text("source")+" "+text))
+	first, err := h.Store.Claim(path)
+	if h.warn(err); first || err != nil {
+		return true
+	}
+	info, err := os.Stat(path)
+	return err != nil || time.Since(info.ModTime()) > handOver // the id is being used again
 }
 
 // leftOver returns the line on what is unfinished here, if anything is. It

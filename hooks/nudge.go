@@ -25,6 +25,7 @@ import (
 type asked struct {
 	Version int         `json:"v"`
 	Project string      `json:"project"`
+	Time    time.Time   `json:"time"`
 	Offset  int64       `json:"offset"` // the transcript's size at the time
 	Items   []gate.Item `json:"items"`
 }
@@ -101,7 +102,7 @@ func isRunning(task gjson.Result) bool {
 func (h *hook) claimNudge(path string, items []gate.Item) bool {
 	first, err := h.Store.Claim(h.path(gateFolder, claimFile))
 	if first && err == nil && len(items) > 0 {
-		a := asked{Version: gateVersion, Project: h.home(), Items: items}
+		a := asked{Version: gateVersion, Project: h.home(), Time: h.Now(), Items: items}
 		if info, err := os.Stat(path); err == nil {
 			a.Offset = info.Size()
 		}
@@ -124,7 +125,7 @@ func (h *hook) readReply(ctx context.Context, path string) (r reply, answered bo
 		return reply{}, false
 	}
 	defer func() { h.warn(remove([]mark{{path: h.path(gateFolder, askedFile)}})) }()
-	written, moved := sinceNudge(ctx, path, a.Offset)
+	written, moved := a.since(ctx, path)
 	if moved {
 		h.debug("the user spoke before the nudge was answered")
 		return reply{}, false
@@ -156,9 +157,9 @@ func (h *hook) readReply(ctx context.Context, path string) (r reply, answered bo
 	return r, true
 }
 
-// sinceNudge returns the agent's last words after offset, and whether a new turn
+// since returns the agent's last words after the nudge, and whether a new turn
 // has begun there. Another hook may have continued that one.
-func sinceNudge(ctx context.Context, path string, offset int64) (lastReply string, moved bool) {
+func (a asked) since(ctx context.Context, path string) (lastReply string, moved bool) {
 	f, err := store.Open(path)
 	if err != nil {
 		return "", false
@@ -166,8 +167,10 @@ func sinceNudge(ctx context.Context, path string, offset int64) (lastReply strin
 	defer f.Close()
 	soon, cancel := context.WithTimeout(ctx, time.Second)
 	defer cancel()
-	_, _, err = transcript.Scan(soon, io.NewSectionReader(f, offset, 1<<62), offset, func(r *transcript.Record) {
-		if moved = moved || r.Prompt; r.Kind == transcript.Agent && r.Text != "" {
+	_, _, err = transcript.Scan(soon, io.NewSectionReader(f, a.Offset, 1<<62), a.Offset, func(r *transcript.Record) {
+		// The nudged turn's own prompt may not have been on disk at the time.
+		lagged := r.Time.Before(a.Time) && a.Time.Sub(r.Time) < handOver
+		if moved = moved || r.Prompt && !lagged; r.Kind == transcript.Agent && r.Text != "" {
 			lastReply = r.Text
 		}
 	})

@@ -79,11 +79,9 @@ func unknownHint(err error, command string) error {
 func derivedNotes() derived {
 	return derived{
 		refresh: func(ctx context.Context, c capture.Capturer, _ func(string, int64, int64)) error {
-			scans := notes.Discover(c, "")
-			if !capture.Accepted(c.Store) { // then only where our hooks have fired
-				scans = slices.DeleteFunc(scans, func(s notes.Scan) bool {
-					return !slices.ContainsFunc(notes.Known(c.Store, s.Project), func(k notes.Scan) bool { return k.Folder == s.Folder })
-				})
+			scans := notes.Known(c.Store, "") // where a hook has fired, or the user has asked
+			if capture.Accepted(c.Store) {
+				scans = notes.Discover(c, "")
 			}
 			_, err := notes.Reconcile(ctx, c, scans...)
 			return errors.Join(err, notes.Tidy(ctx, c.Store))
@@ -103,7 +101,7 @@ func listNotes(s store.Store, project string) ([]notes.Note, error) {
 func searchableNotes(s store.Store, project string) (list []recall.Note) {
 	found, _ := listNotes(s, project) // notes and doctor report a damaged entry
 	for _, n := range found {
-		list = append(list, recall.Note{ID: n.ID, Text: n.Text, Time: n.Time})
+		list = append(list, recall.Note{ID: n.ID, Text: n.Text, Time: n.Time, Source: string(n.Source), Project: n.Project})
 	}
 	return list
 }

@@ -23,6 +23,7 @@ import (
 	"github.com/carryover/carryover/digest/redact"
 	"github.com/carryover/carryover/hooks/capture"
 	"github.com/carryover/carryover/hooks/observer"
+	"github.com/carryover/carryover/transcript/archive"
 	"github.com/carryover/carryover/transcript/store"
 )
 
@@ -82,6 +83,8 @@ func Add(c capture.Capturer, n Note) (_ Note, added bool, err error) {
 		return n, false, errors.New("the note is empty")
 	case length > MaxLength:
 		return n, false, fmt.Errorf("%d characters are %w, which holds %d", length, ErrTooLong, MaxLength)
+	case n.Session != "" && archive.Forgotten(c.Store, n.Session):
+		return n, false, fmt.Errorf("session %s was forgotten, so nothing from it is stored", n.Session)
 	case n.Project == "":
 		return n, false, errors.New("the note belongs to no project")
 	}

@@ -89,7 +89,8 @@ func (r *reconciler) update(ctx context.Context, m *mirror) {
 	for _, info := range files {
 		var f memoryFile
 		if i := slices.IndexFunc(old, func(f memoryFile) bool { return f.Name == info.Name() }); i >= 0 {
-			f, old = old[i], slices.Delete(old, i, i+1)
+			f = old[i]
+			old = slices.Delete(old, i, i+1)
 		}
 		was := f.Note
 		if err := r.read(ctx, m.Project, info, &f); err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -140,10 +141,15 @@ func (r *reconciler) read(ctx context.Context, project string, info fs.FileInfo,
 	return err
 }
 
-// Known returns the memory folders of a project that have been read before.
+// Known returns the memory folders that have been read before: a project's, or
+// with none, every project's.
 func Known(s store.Store, project string) (list []Scan) {
-	for _, m := range readMirrors(s, key(project)+"-", "") {
-		list = append(list, Scan{Folder: m.Folder, Project: project})
+	prefix := ""
+	if project != "" {
+		prefix = key(project) + "-"
+	}
+	for _, m := range readMirrors(s, prefix, "") {
+		list = append(list, Scan{Folder: m.Folder, Project: m.Project})
 	}
 	return list
 }
@@ -152,9 +158,7 @@ func Known(s store.Store, project string) (list []Scan) {
 // before, and those beside a transcript. A folder whose transcripts have
 // expired is taken for the project here if it is named after it.
 func Discover(c capture.Capturer, here string) (list []Scan) {
-	for _, m := range readMirrors(c.Store, "", "") {
-		list = append(list, Scan{Folder: m.Folder, Project: m.Project})
-	}
+	list = Known(c.Store, "")
 	dirs, _ := os.ReadDir(c.Root()) // no folder, no projects
 	for _, d := range dirs {
 		dir := filepath.Join(c.Root(), d.Name())
