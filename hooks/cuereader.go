@@ -1,10 +1,10 @@
 package hooks
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
+	"hash/fnv"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"github.com/carryover/carryover/digest/recall"
@@ -34,8 +34,9 @@ func (h *hook) cueReader(agent string) *cueReader {
 func (r *cueReader) folder(marks string) string { return r.h.path(marks, r.name) }
 
 func (r *cueReader) mark(marks, key string) string {
-	sum := sha256.Sum256([]byte(key))
-	return filepath.Join(r.folder(marks), hex.EncodeToString(sum[:12]))
+	sum := fnv.New64a()
+	_, _ = sum.Write([]byte(key)) // it cannot fail
+	return filepath.Join(r.folder(marks), strconv.FormatUint(sum.Sum64(), 16))
 }
 
 func (r *cueReader) has(marks, key string) bool {

@@ -125,7 +125,9 @@ func (h *hook) answerCues(ctx context.Context, r *cueReader, folders ...string) 
 	d, err := within(cueDeadline+cueDeadline/2, func(context.Context) (cues.Delivery, error) {
 		soon, cancel := context.WithTimeout(ctx, cueDeadline)
 		defer cancel()
-		return cues.Answer(soon, cues.Request{Env: h.cueEnv(), Store: h.Store, Config: h.config(), Cwd: h.cueHome(), Folders: folders, Reader: r})
+		return cues.Answer(soon, cues.Request{
+			Env: h.cueEnv(), Store: h.Store, Config: h.config(), Cwd: h.cueHome(), Folders: folders, Reader: r, Hurried: h.event == "PostToolUse",
+		})
 	})
 	if _, invalid := errors.AsType[cues.Diagnostic](err); invalid || errors.Is(err, context.DeadlineExceeded) {
 		h.debug("cues: " + err.Error()) // doctor finds an invalid file by itself

@@ -3,6 +3,9 @@ package recall
 import (
 	"cmp"
 	"context"
+	"errors"
+	"math"
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -17,6 +20,19 @@ const (
 	answerPassages = 8  // read, of the user's and again of the others'
 )
 
+// Effort is work that several questions share. It is counted and not timed, so
+// that the answers do not depend on how busy the machine is. A unit takes about
+// a fortieth as long as starting the program.
+type Effort int
+
+const passageEffort = 3
+
+// termEffort grows with the index, each of whose segments a lookup must visit.
+func termEffort(indexSize int64) Effort { return Effort(1 + bits.Len64(uint64(indexSize>>22))) }
+
+// ErrSpent is the error of a question for which too little Effort was left.
+var ErrSpent = errors.New("no effort is left for this question")
+
 // Question is something to ask of one project's history.
 type Question struct {
 	Text    string
@@ -28,26 +44,32 @@ type Question struct {
 	// Skip, if set, refuses an answer, so that the next best can take its place.
 	Skip  func(Hit) bool
 	Limit int
+	// Effort, if set, is drawn on. Notes cost none.
+	Effort *Effort
 }
 
 // Answer returns the sentences that answer a question, the best first, each as
 // the Snippet of a hit. Unlike Search it would rather give nothing than a near
-// miss, and it never quotes a tool or what was rewound. It takes about a
-// millisecond, and so suits a hook.
+// miss, and it never quotes a tool or what was rewound. The answers are good
+// even with an error.
 func (x Index) Answer(ctx context.Context, q Question) ([]Hit, error) {
 	in := inquiry{Question: q, search: search{Index: x, archived: map[string]bool{}}, parsed: answer.Parse(q.Text, q.About, q.Setting)}
 	if err := ctx.Err(); err != nil || !in.parsed.HasSubject() {
 		return nil, err
 	}
+	if in.Effort == nil {
+		in.Effort = new(Effort(math.MaxInt32))
+	}
 	for _, note := range q.Notes {
 		if in.parsed.InNote(note.Text).Strength > 0 {
 			text := speech.Clean(note.Text)
-			in.keep(Hit{Address: notePrefix + note.ID, Time: note.Time, Speaker: speech.Note.String()}, text, in.parsed.InNote(text), index.Users)
+			in.keep(Hit{Address: notePrefix + note.ID, Time: note.Time, Speaker: speech.Note.String(), About: note.Source},
+				text, in.parsed.InNote(text), index.Users)
 		}
 	}
 	var err error
 	if x.db != nil && q.Project != "" {
-		err = x.db.Read(ctx, func() error { return in.run(ctx) })
+		err = in.ask(ctx)
 	}
 	slices.SortStableFunc(in.hits, func(a, b Hit) int { return cmp.Or(cmp.Compare(b.Score, a.Score), b.Time.Compare(a.Time)) })
 	return in.hits[:min(len(in.hits), max(q.Limit, 0))], err
@@ -61,26 +83,44 @@ type inquiry struct {
 	hits   []Hit
 }
 
-func (in *inquiry) run(ctx context.Context) error {
-	db := in.search.db
-	scope, err := db.Scope(in.Project, true)
-	if err != nil {
-		return err
+func (in *inquiry) ask(ctx context.Context) error {
+	db, condition := in.search.db, in.parsed.Condition()
+	lookups := Effort(condition.Terms()) * termEffort(db.Size())
+	if *in.Effort < lookups+2*passageEffort {
+		return ErrSpent
 	}
-	keys, err := db.Meeting(scope, in.parsed.Condition(), answerKeys)
-	if err != nil {
-		return err
-	}
-	users := slices.IndexFunc(append(keys, 0), func(k index.Key) bool { return k.Tier() != index.Users })
-	for _, keys := range [...][]index.Key{keys[:users], keys[users:]} {
-		if len(in.hits) >= in.Limit {
+	*in.Effort -= lookups
+	return db.Read(ctx, func() error {
+		scope, err := db.Scope(in.Project, true)
+		if err != nil {
+			return err
+		}
+		keys, err := db.Meeting(scope, condition, answerKeys)
+		in.parsed.Rare = len(keys) <= answerPassages
+		users := slices.IndexFunc(append(keys, 0), func(k index.Key) bool { return k.Tier() != index.Users })
+		// After the user's word or a note, the agent's is an echo.
+		if err = cmp.Or(err, in.readAll(ctx, keys[:users])); err != nil || len(in.hits) > 0 {
+			return err
+		}
+		return in.readAll(ctx, keys[users:])
+	})
+}
+
+func (in *inquiry) readAll(ctx context.Context, keys []index.Key) error {
+	var texts []string
+	enough := len(in.hits) + in.Limit
+	for i, key := range likeliest(keys) {
+		if *in.Effort < passageEffort || len(in.hits) >= enough && i >= answerPassages/2 {
 			break
 		}
-		for _, key := range likeliest(keys) {
-			passage, origin, err := db.Passage(key)
-			if err = cmp.Or(err, ctx.Err()); err != nil {
-				return err
-			}
+		*in.Effort -= passageEffort
+		passage, origin, err := in.search.db.Passage(key)
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return err
+		}
+		// Forks and generations hold copies, and the words may have been taken back in one.
+		if !slices.Contains(texts, passage.Text) && origin.Project == in.Project && in.search.isArchived(origin.Session) {
+			texts = append(texts, passage.Text)
 			in.read(passage, origin)
 		}
 	}
@@ -98,14 +138,14 @@ func likeliest(keys []index.Key) []index.Key {
 }
 
 func (in *inquiry) read(p index.Passage, from index.Origin) {
-	if from.Project != in.Project || from.Rewound || p.Key.Tier() == index.Tools {
+	if from.Rewound || p.Key.Tier() == index.Tools {
 		return
 	}
 	pick := in.parsed.InReply
 	if p.Speaker == speech.User {
 		pick = in.parsed.InMessage
 	}
-	if found := pick(p.Text); found.Strength > 0 && in.search.isArchived(from.Session) {
+	if found := pick(p.Text); found.Strength > 0 {
 		in.keep(Hit{
 			Address: addressOf(from.Session, p.UUID, p.Offset), Session: from.Session, Record: p.UUID, Project: from.Project,
 			Time: p.Time, Speaker: p.Speaker.String(), About: p.About, Subagent: strings.Contains(from.File, "/"),

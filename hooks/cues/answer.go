@@ -13,10 +13,13 @@ import (
 )
 
 const (
-	// questionsEach and maxQuestions bound the searches for one folder and for all.
-	questionsEach = 4
-	maxQuestions  = 16
-	answersEach   = 2
+	// What each folder in use adds to the work. The effort keeps a first answer
+	// within five times the cost of an idle hook, however large the index.
+	questionsEach = 8
+	effortEach    = 100
+	// leisure is the further effort of a request that is not Hurried.
+	leisure     = 300
+	answersEach = 2
 )
 
 // Request says whose cues to answer, and for whom.
@@ -27,6 +30,7 @@ type Request struct {
 	Cwd     string       // only the history of its project is asked
 	Folders []string     // in use, the latest first; absolute or named from Cwd
 	Reader  Reader       // nil for one who knows nothing yet
+	Hurried bool         // the agent is waiting between two calls
 }
 
 // Reader is a conversation, which should not be told what it knows.
@@ -79,8 +83,12 @@ func Answer(ctx context.Context, r Request) (Delivery, error) {
 		a.Reader = newcomer{}
 	}
 	plans = slices.DeleteFunc(plans, a.withholds)
+	a.effort = recall.Effort(effortEach * len(plans))
+	if !r.Hurried {
+		a.effort += leisure
+	}
 	asks := slices.DeleteFunc(agenda(plans), func(q ask) bool { return a.Reader.Had(q.key()) })
-	asked := min(len(asks), questionsEach*len(plans), maxQuestions)
+	asked := min(len(asks), questionsEach*len(plans))
 	err := a.askAll(ctx, asks[:asked])
 	for _, q := range asks[asked:] {
 		a.silence(q.Cue, Outranked)
@@ -95,8 +103,9 @@ func Answer(ctx context.Context, r Request) (Delivery, error) {
 type answering struct {
 	Request
 	Delivery
-	room  int          // left for items
-	known recall.Known // the answers so far
+	room   int // left for items
+	effort recall.Effort
+	known  recall.Known // the answers so far
 }
 
 func (a *answering) withholds(p Plan) bool {
@@ -125,17 +134,27 @@ func (a *answering) askAll(ctx context.Context, asks []ask) error {
 	list = a.Reader.Lacks(list)
 	searchable := make([]recall.Note, len(list))
 	for i, n := range list {
-		searchable[i] = recall.Note{ID: n.ID, Text: n.Text, Time: n.Time}
+		searchable[i] = recall.Note{ID: n.ID, Text: n.Text, Time: n.Time, Source: string(n.Source)}
 	}
 	index, indexErr := recall.Open(a.Store)
 	defer index.Close()
 	for _, q := range asks {
 		hits, err := index.Answer(ctx, recall.Question{
 			Text: q.text, About: q.about, Setting: q.setting, Project: project, Notes: searchable,
-			Exclude: slices.Concat(q.exclude...), Skip: a.isKnown, Limit: answersEach,
+			Exclude: slices.Concat(q.exclude...), Skip: a.isKnown, Limit: answersEach, Effort: &a.effort,
 		})
-		indexErr = cmp.Or(indexErr, err)
-		a.answer(q, hits, list)
+		spent := errors.Is(err, recall.ErrSpent)
+		if !spent {
+			indexErr = cmp.Or(indexErr, err)
+		}
+		switch {
+		case len(hits) > 0:
+			a.answer(q, hits)
+		case spent:
+			a.silence(q.Cue, Outranked)
+		default:
+			a.silence(q.Cue, Unanswered)
+		}
 	}
 	return errors.Join(notesErr, indexErr)
 }
@@ -145,16 +164,12 @@ func (a *answering) isKnown(hit recall.Hit) bool {
 }
 
 // answer adds a question with as many of its answers as there is room for.
-func (a *answering) answer(q ask, hits []recall.Hit, list []notes.Note) {
-	if len(hits) == 0 {
-		a.silence(q.Cue, Unanswered)
-		return
-	}
+func (a *answering) answer(q ask, hits []recall.Hit) {
 	if len(hits) > 1 && echoes(hits[0], hits[1]) {
 		hits = hits[:1]
 	}
 	for n := len(hits); n > 0; n-- {
-		if a.add(answered(q, hits[:n], list)) {
+		if a.add(answered(q, hits[:n])) {
 			for _, hit := range hits[:n] {
 				a.known.Add(hit.Snippet)
 			}

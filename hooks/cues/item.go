@@ -75,11 +75,11 @@ func Context(items []Item, program string) string {
 	return text
 }
 
-func answered(q ask, hits []recall.Hit, list []notes.Note) Item {
+func answered(q ask, hits []recall.Hit) Item {
 	item := Item{Source: q.Source, Question: shortQuestion(q.Question), Keys: []string{q.key()}}
 	item.Text = "Asked: " + item.Question
 	for _, hit := range slices.SortedStableFunc(slices.Values(hits), func(a, b recall.Hit) int { return a.Time.Compare(b.Time) }) {
-		quote := Quote{redact.Inert(hit.Address), hit.Record, hit.Time, speaker(hit, list), hit.Snippet}
+		quote := Quote{redact.Inert(hit.Address), hit.Record, hit.Time, speaker(hit), hit.Snippet}
 		item.Answers, item.Keys = append(item.Answers, quote), append(item.Keys, answerKey(hit.Snippet))
 		item.Text += " → " + quote.Label() + `: "` + quote.Text + `"`
 	}
@@ -92,10 +92,10 @@ func answerKey(text string) string { return "answer\n" + text }
 // NoteKey returns the key by which a Reader remembers a note that came by another way.
 func NoteKey(n notes.Note) string { return answerKey(n.Text) }
 
-func speaker(hit recall.Hit, list []notes.Note) string {
+func speaker(hit recall.Hit) string {
 	switch hit.Speaker {
 	case "note":
-		if slices.ContainsFunc(list, func(n notes.Note) bool { return "note:"+n.ID == hit.Address && n.Source == notes.Person }) {
+		if hit.About == string(notes.Person) {
 			return "the user's note"
 		}
 		return "the agent's note, unverified"

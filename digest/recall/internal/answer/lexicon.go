@@ -14,7 +14,6 @@ const (
 	failure
 	decision
 	rule
-	anyIntent = reason | failure | decision | rule
 )
 
 // wording has, for one intent, the words with which a question asks for it and

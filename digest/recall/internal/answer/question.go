@@ -21,11 +21,16 @@ import (
 const (
 	maxText     = 500 // bytes
 	maxSubjects = 6
+	maxLookups  = 10 // in the index, for all subjects
 	maxWords    = 10 // of a subject
 )
 
 // Question is a question, ready to be put to texts.
 type Question struct {
+	// Rare says that the history has few passages on the subject. Whatever one of
+	// them states of it is then worth knowing, however it is worded.
+	Rare bool
+
 	intent   intent
 	subjects []subject
 	terms    []string // a set of them has bit i for terms[i]
@@ -36,6 +41,7 @@ type Question struct {
 type subject struct {
 	words []uint64 // each is a set of terms, all of which make up the word
 	need  int      // how many of them a sentence must hold
+	named bool     // one of them is an identifier or a file's name
 	bonus uint64   // terms that make a sentence better, and are not needed
 }
 
@@ -47,8 +53,9 @@ func Parse(text string, about, setting []string) *Question {
 		q.add(words)
 	}
 	// Beside "token rotation", the "production" of "production failures" is no subject.
-	if slices.ContainsFunc(q.subjects, func(s subject) bool { return s.need > 1 }) {
-		q.subjects = slices.DeleteFunc(q.subjects, func(s subject) bool { return s.need == 1 })
+	isVague := func(s subject) bool { return s.need == 1 && !s.named }
+	if slices.ContainsFunc(q.subjects, func(s subject) bool { return !isVague(s) }) {
+		q.subjects = slices.DeleteFunc(q.subjects, isVague)
 	}
 	q.addNames(about)
 	if len(q.subjects) == 0 {
@@ -110,13 +117,13 @@ func (q *Question) add(spellings []string) {
 			case isParticiple(spelling):
 				verbs = append(verbs, set)
 			default:
-				s.words = append(s.words, set)
+				s.words, s.named = append(s.words, set), s.named || w.Whole != 0
 			}
 		}
 	}
 	// An answer often has another verb than its question, and the same nouns.
 	for _, verb := range verbs {
-		if len(s.words) < 2 {
+		if len(s.words) < 2 && !s.named {
 			s.words = append(s.words, verb)
 		} else {
 			s.bonus |= verb
@@ -163,6 +170,7 @@ func (q *Question) HasSubject() bool { return len(q.subjects) > 0 }
 // Condition returns what a passage must hold to have an answer in it.
 func (q *Question) Condition() index.Condition {
 	var subjects []index.Condition
+	lookups := 0
 	for _, s := range q.subjects {
 		words := make([]index.Condition, len(s.words))
 		for i, set := range s.words {
@@ -172,24 +180,23 @@ func (q *Question) Condition() index.Condition {
 			}
 			words[i] = index.All(held...)
 		}
-		subjects = append(subjects, allBut(len(words)-s.need, words))
+		c := allBut(len(words)-s.need, words)
+		if lookups += c.Terms(); lookups > maxLookups && len(subjects) > 0 {
+			break
+		}
+		subjects = append(subjects, c)
 	}
 	return index.Any(subjects...)
 }
 
 // allBut is met by every passage that lacks at most spare of the words. For
-// more than one it is looser than that, since the exact condition is too long.
+// more than four words it is looser than that, since the exact condition is too long.
 func allBut(spare int, words []index.Condition) index.Condition {
-	left, right := words[:len(words)/2], words[len(words)/2:]
 	switch {
 	case spare == 0:
 		return index.All(words...)
-	case spare == 1 && len(words) == 2:
-		return index.Any(words...)
-	case spare == 1 && len(words) == 3:
-		return index.Any(index.All(right...), index.All(left[0], index.Any(right...)))
-	case spare == 1:
-		return index.Any(index.All(index.All(left...), allBut(1, right)), index.All(allBut(1, left), index.All(right...)))
+	case spare == 1 && len(words) == 4:
+		return index.Any(index.All(words[0], words[1], index.Any(words[2:]...)), index.All(index.Any(words[:2]...), words[2], words[3]))
 	}
 	// Of spare+1 groups, one lacks nothing.
 	groups := make([]index.Condition, spare+1)

@@ -3,6 +3,7 @@ package answer
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/carryover/carryover/digest/internal/prose"
 )
@@ -21,35 +22,6 @@ type Found struct {
 	Strength int     // above zero; it orders the answers of one kind of speaker
 }
 
-// fit is how far a sentence is about a subject of the question.
-type fit struct {
-	held, of int
-	bonus    bool
-	news     int // words that are not the subject's
-}
-
-// fit returns the subject of which a text holds the most words, if it holds enough.
-func (q *Question) fit(text string) (best fit) {
-	var set uint64
-	length := q.cutter.Each(text, func(term []byte, _, _ int) {
-		if i := slices.Index(q.terms, string(term)); i >= 0 {
-			set |= 1 << i
-		}
-	})
-	for _, s := range q.subjects {
-		held := 0
-		for _, word := range s.words {
-			if set&word == word {
-				held++
-			}
-		}
-		if held >= s.need && held > best.held {
-			best = fit{held, len(s.words), set&s.bonus != 0, length - held}
-		}
-	}
-	return best
-}
-
 func (f fit) found(text string, signs ...bool) Found {
 	strength := min(f.held, 3)
 	if f.bonus {
@@ -66,7 +38,7 @@ func (f fit) found(text string, signs ...bool) Found {
 // wanted returns the kinds of fact that answer the question.
 func (q *Question) wanted() intent {
 	if q.intent == 0 {
-		return anyIntent
+		return rule | decision
 	}
 	return q.intent
 }
@@ -74,7 +46,7 @@ func (q *Question) wanted() intent {
 // InNote returns a note if it is about the subject. Somebody kept it as a
 // lasting fact, so its wording need prove nothing.
 func (q *Question) InNote(text string) Found {
-	if f := q.fit(text); f.held > 0 {
+	if f := q.fit(text, anywhere); f.held > 0 {
 		return f.found(text, gives(text, q.wanted()))
 	}
 	return Found{}
@@ -83,47 +55,78 @@ func (q *Question) InNote(text string) Found {
 // InMessage returns the best of a person's own sentences. What they pasted,
 // asked or wanted done just then is no answer.
 func (q *Question) InMessage(text string) (best Found) {
-	if q.fit(text).held == 0 {
+	if !slices.ContainsFunc(prose.Sentences(text), q.mayFit) {
 		return best
 	}
 	message := prose.Read(text)
 	for i, s := range message.Sentences {
-		f := q.fit(s.Text)
-		if f.held == 0 || s.Form == prose.Question || s.Form == prose.Nudge || isAsking(s.Text) {
+		f := q.fit(s.Text, 2*near)
+		if f.held == 0 || f.news < leastNews-1 || s.Form == prose.Question || s.Form == prose.Nudge || isAsking(s.Text) {
 			continue
 		}
-		quote := s.Text
-		if rest := message.Sentences[i+1:]; len(rest) > 0 && !rest[0].Gap && rest[0].Form != prose.Question && rest[0].Form != prose.Errand {
-			quote = joined(quote, rest[0].Text) // which often has the reason, or an exception
-		}
+		quote := quoteOf(message.Sentences, i)
 		worded := gives(quote, q.wanted())
-		binding := s.Weight >= prose.Restricting && q.intent != failure
-		plain := s.Form == prose.Statement && f.held > 1 && (q.intent == 0 || f.held > 2 || f.bonus || message.Foreign)
-		if found := f.found(quote, worded, binding); (worded || binding || plain) && f.news >= leastNews-1 && found.Strength > best.Strength {
+		binding := q.intent != failure && isBinding(s)
+		plain := s.Form != prose.Errand && q.Rare ||
+			s.Form == prose.Statement && f.specific && (q.intent == 0 || f.held > 2 || f.bonus || message.Foreign)
+		if found := f.found(quote, worded, binding); (worded || binding || plain) && found.Strength > best.Strength {
 			best = found
 		}
 	}
 	return best
 }
 
+// isBinding knows "no force pushes" from "no commit was made", and a rule from
+// the steps of an errand.
+func isBinding(s prose.Sentence) bool {
+	return s.Weight >= prose.General || s.Weight >= prose.Restricting && !prose.Mentions(s.Text, "was|were|then")
+}
+
+// quoteOf returns a sentence with the next, which often has the reason or an
+// exception, and with "…" where it is only a clause of a longer one.
+func quoteOf(list []prose.Sentence, i int) string {
+	isClause := func(text string) bool { return strings.HasSuffix(text, ",") || strings.HasSuffix(text, ";") }
+	quote := withoutBullet(list[i].Text)
+	if i+1 < len(list) {
+		next := list[i+1]
+		if !next.Gap && next.Form != prose.Nudge && next.Form != prose.Question && next.Form != prose.Errand && isClaim(next.Text) &&
+			len(quote)+len(next.Text) < maxQuote {
+			quote += " " + next.Text
+		}
+	}
+	if i > 0 && !list[i].Gap && isClause(list[i-1].Text) {
+		quote = "… " + quote
+	}
+	if isClause(quote) {
+		quote += " …"
+	}
+	return quote
+}
+
 // InReply returns the best sentence of an agent's reply or of a summary. These
-// say so much that only a sentence worded as the wanted kind of fact counts.
+// say so much that it must be a whole one, and prove itself by its wording or
+// by the rarity of its subject.
 func (q *Question) InReply(text string) (best Found) {
 	fenced := false
 	for line := range strings.Lines(text) {
-		trimmed := strings.TrimSpace(line)
-		if strings.HasPrefix(trimmed, "```") {
+		line = strings.TrimSpace(line)
+		if strings.HasPrefix(line, "```") {
 			fenced = !fenced
 		}
-		if fenced || !isProse(trimmed) || q.fit(trimmed).held == 0 {
+		if fenced || !isProse(line) || !q.mayFit(line) {
 			continue
 		}
-		for _, sentence := range prose.Sentences(withoutBullet(trimmed)) {
-			f := q.fit(sentence)
-			if f.held == 0 || f.news < leastNews || !isClaim(sentence) || !gives(sentence, q.wanted()) {
+		sentences := prose.Sentences(withoutBullet(line))
+		for i, sentence := range sentences {
+			f := q.fit(sentence, near)
+			whole := (i == 0 || isFinished(sentences[i-1])) && (isFinished(sentence) || sentence == text)
+			if f.held == 0 || f.news < leastNews || !whole || !isClaim(sentence) {
 				continue
 			}
-			if found := f.found(sentence); found.Strength > best.Strength && (f.held > 1 || q.intent != 0) {
+			// "Always" and "never" are so common that one word beside them is chance.
+			worded := f.specific && gives(sentence, q.wanted()) || gives(sentence, q.intent&^rule) || q.Rare && gives(sentence, q.intent)
+			plain := q.Rare && f.specific && !strings.Contains(sentence, "**") // bold is the mark of a status report
+			if found := f.found(sentence, worded); (worded || plain) && found.Strength > best.Strength {
 				best = found
 			}
 		}
@@ -131,11 +134,9 @@ func (q *Question) InReply(text string) (best Found) {
 	return best
 }
 
-func joined(sentence, next string) string {
-	if len(sentence)+len(next) < maxQuote {
-		return sentence + " " + next
-	}
-	return sentence
+func isFinished(sentence string) bool {
+	last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(sentence, `*"')`))
+	return strings.ContainsRune(".!?。！？", last)
 }
 
 // isProse tells a line of text from a heading, a table's row, a quotation or code.
@@ -153,7 +154,7 @@ func withoutBullet(line string) string {
 
 func isAsking(sentence string) bool { return strings.ContainsAny(sentence, "?？") }
 
-// isClaim reports whether a sentence of an agent's states something by itself.
+// isClaim reports whether a sentence states something by itself.
 // One that ends in a colon leads up to what follows.
 func isClaim(sentence string) bool {
 	opening := strings.Fields(sentence)

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"os"
 	"strings"
 
 	"github.com/ncruces/go-sqlite3"
@@ -25,6 +26,18 @@ func join(list []Condition, operator string) Condition {
 		parts[i] = string(c)
 	}
 	return Condition("(" + strings.Join(parts, operator) + ")")
+}
+
+// Terms counts the lookups that a condition needs.
+func (c Condition) Terms() int { return strings.Count(string(c), `"`) / 2 }
+
+// Size returns the bytes of the index, or zero if that cannot be told.
+func (db *DB) Size() int64 {
+	info, err := os.Stat(db.path)
+	if err != nil {
+		return 0
+	}
+	return info.Size()
 }
 
 // Meeting returns the passages in a scope that meet a condition, from the
