@@ -71,8 +71,21 @@ func (x Index) Answer(ctx context.Context, q Question) ([]Hit, error) {
 	if x.db != nil && q.Project != "" {
 		err = in.ask(ctx)
 	}
-	slices.SortStableFunc(in.hits, func(a, b Hit) int { return cmp.Or(cmp.Compare(b.Score, a.Score), b.Time.Compare(a.Time)) })
-	return in.hits[:min(len(in.hits), max(q.Limit, 0))], err
+	return strongest(in.hits, max(q.Limit, 0)), err
+}
+
+// strongest returns the best hits. Of several, the last place goes to the
+// latest if it has no other: it may overturn them.
+func strongest(hits []Hit, limit int) []Hit {
+	slices.SortStableFunc(hits, func(a, b Hit) int { return cmp.Or(cmp.Compare(b.Score, a.Score), b.Time.Compare(a.Time)) })
+	if len(hits) <= limit {
+		return hits
+	}
+	latest := slices.MaxFunc(hits, func(a, b Hit) int { return a.Time.Compare(b.Time) })
+	if limit > 1 && !slices.Contains(hits[:limit], latest) {
+		hits[limit-1] = latest
+	}
+	return hits[:limit]
 }
 
 // inquiry is the state of one Answer.

@@ -56,7 +56,12 @@ const (
 		" involve involves involved apply applies affect affects affected relate related regarding concerning exist exists happen happened happens" +
 		" work works working handle handled written write need needs needed know remember recall learn learned learnt lesson lessons" +
 		" say said told want wanted follow followed change changed changes changing touching editing seen found way ways thing things" +
-		" code files file directory folder project codebase repo repository user "
+		" code files file directory folder project codebase repo repository user" +
+		" warum wieso weshalb wie welche welcher wird werden wurde wir der das pourquoi quel quels quelle quelles les des sont nous" +
+		" por qué cómo cuál cuáles los las почему зачем как какие мы "
+
+	// qualifying words say where a failure was met, and not what it was about.
+	qualifying = " production real serious common "
 
 	// naming words ask for a kind of fact at the end of a noun phrase, as in "a
 	// parse error", but name the subject at its start, as in "error handling".

@@ -52,7 +52,7 @@ func Parse(text string, about, setting []string) *Question {
 	for _, words := range q.phrases(text[:min(len(text), maxText)]) {
 		q.add(words)
 	}
-	// Beside "token rotation", the "production" of "production failures" is no subject.
+	// In "session expiry or rotation", the last word is no subject by itself.
 	isVague := func(s subject) bool { return s.need == 1 && !s.named }
 	if slices.ContainsFunc(q.subjects, func(s subject) bool { return !isVague(s) }) {
 		q.subjects = slices.DeleteFunc(q.subjects, isVague)
@@ -77,9 +77,11 @@ func (q *Question) phrases(text string) (list [][]string) {
 	for i, field := range fields {
 		word, next := bare[i], bare[i+1]
 		ends := strings.ContainsAny(field[len(field)-1:], ",;?") || word == "or" || word == "and" && isIn(next, " what why which how when where who ")
-		if isTelling(word) || !ends && isIn(word, naming) && isTelling(next) {
+		switch {
+		case isIn(word, qualifying) && asks(next) == failure:
+		case isTelling(word), !ends && isIn(word, naming) && isTelling(next):
 			phrase = append(phrase, field)
-		} else {
+		default:
 			q.intent |= asks(word)
 		}
 		if ends {
