@@ -70,7 +70,7 @@ func (b *builder) offerHabits(habits []ledger.Habit, checks bool, room int) {
 		c := Candidate{Item: Item{Kind: Command, Command: h.Command}, Reason: "run " + count(h.Times, "time"), label: commandsLabel, part: part, priority: priorityCommand}
 		news := slices.ContainsFunc(h.Steps, func(key string) bool { return !slices.Contains(shown, key) })
 		if b.offer(c, h.Last,
-			when(b.summary.names(h.Command) || checks && h.Times < 3 && len(h.Command) > 48 && b.summary.retells(h.Command), inSummary),
+			when(b.summary.names(h.Command) || checks && h.Times < 2 && len(h.Command) > 48 && b.summary.retells(h.Command), inSummary),
 			when(b.shows(h.Command) || !news && h.Times < 3 && h.Last.Call < b.Now.Call-callsUntilOld, "another line shows it"),
 			when(b.isParticular(h, len(shown)) || h.Times == 1 && pushes(h.Steps) && pushes(shown), "it served one occasion"),
 			when(len(part) > room, "others are more likely to be needed")) {
@@ -83,6 +83,9 @@ func (b *builder) offerHabits(habits []ledger.Habit, checks bool, room int) {
 // to be typed again. The first few of a line get the benefit of the doubt.
 func (b *builder) isParticular(h ledger.Habit, ahead int) bool {
 	const short = 36
+	if slices.ContainsFunc(b.candidates, func(c Candidate) bool { return c.Kind == Failing && c.Reason == inSummary && c.Record == h.Last.UUID }) {
+		return false // the summary has its failure, so it will be run again
+	}
 	if h.Kind == shell.Look && h.Times == 1 && ahead >= 3 {
 		return true
 	}

@@ -70,7 +70,7 @@ func (b *builder) finished(s ledger.Said) string {
 		return when(s.Replied, "a question that the agent answered")
 	case s.Recorded && s.Only(prose.Errand, prose.Question) && isPublishing(s.String()):
 		return "an order that was carried out"
-	case s.Turn == b.Now.Turn && (!b.Resting || s.Place != transcript.Prompt):
+	case s.Turn == b.Now.Turn && s.Window == b.Now.Window && (!b.Resting || s.Place != transcript.Prompt):
 		return ""
 	}
 	return when(s.Only(prose.Errand, prose.Question) && s.Replied && !s.Acknowledged, "an order for one occasion")

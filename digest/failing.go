@@ -32,7 +32,12 @@ func (b *builder) failures() {
 		if slices.ContainsFunc(later, func(r ledger.Run) bool { return repeats(r, run) }) {
 			continue // only a command's last run is a candidate
 		}
+		// Which step of a tangle failed is not known, but that the last call failed is news.
+		whole := run.IsThrowaway() && run.IsCheck() && run.Call == b.Now.Call && !run.Tangled
 		text := b.command(run.Command, run.Dir) + " failed"
+		if whole {
+			text = "The last call, a script with " + b.command(run.Command, run.Dir) + " in it, failed"
+		}
 		if times := b.failuresInARow(i); times > 1 {
 			text += " " + strconv.Itoa(times) + " times in a row"
 		}
@@ -46,12 +51,29 @@ func (b *builder) failures() {
 		if b.offer(c, run.Origin,
 			b.overtaken(run, later),
 			when(b.isOld(run, checks), "the work has moved on from it"),
-			when(run.IsThrowaway() || !run.IsCheck() && (run.Line == "" || hasKind(run, shell.Look)), "a throwaway command"),
-			when(run.Line != "" && b.summary.retells(run.Line) && (b.summary.names(run.Command) || len(prose.TopicsOf(run.Line)) > 3 && b.summary.touches(run.Command)), inSummary),
+			when(run.IsThrowaway() && !whole || !run.IsCheck() && (run.Line == "" || hasKind(run, shell.Look)), "a throwaway command"),
+			when(b.summaryHasFailure(run), inSummary),
 			when(kept >= maxFailing, noRoom)) {
 			kept++
 		}
 	}
+}
+
+// summaryHasFailure reports whether the summary tells of a failure. If the line
+// names nothing, there is nothing in it that a word of failure does not convey.
+func (b *builder) summaryHasFailure(run ledger.Run) bool {
+	if !slices.ContainsFunc([]string{"fail", "error", "warning"}, func(word string) bool { return strings.Contains(b.summary.lower, word) }) {
+		return false
+	}
+	topics := prose.TopicsOf(run.Line)
+	switch {
+	case len(topics) <= 3:
+		return run.Line != "" && b.summary.names(run.Command) && b.summary.quotes(run.Line) || prose.Mentions(run.Line, "task failed|exit status|exited with")
+	case !run.IsCheck():
+		last := run.Steps[len(run.Steps)-1].Words
+		return topics.Share(b.summary.topics) >= 0.4 && b.summary.retells(last[min(1, len(last)-1)]+" failed")
+	}
+	return b.summary.touches(run.Line)
 }
 
 // isOld reports whether so much has happened since a failure, with nobody

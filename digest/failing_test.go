@@ -36,6 +36,14 @@ func TestLastStateOfEachCommand(t *testing.T) {
 			s.Bash("git commit -am mend", "[main 1a2b3c4] mend")
 		}), lacks: gone},
 		"in the summary": {write: then(func(*session) {}), summary: "`go test ./refund/`: --- FAIL: TestRefund (0.00s) refund_test.go:31: got 200, want 100", lacks: gone},
+		"in the summary, without its command": {
+			write: then(func(*session) {}), summary: "TestRefund fails at refund_test.go:31 (0.00s): got 200, want 100.",
+			has: []string{"used here: `go test ./refund/`"}, lacks: gone,
+		},
+		"the last call, though a script": {
+			write: func(s *session) { s.Fail("node -e 'load()' && make check", "error: branch is out of date") },
+			has:   []string{"make check` in it, failed: error: branch is out of date"},
+		},
 		"a format check, then the formatter": {write: func(s *session) {
 			s.Fail("ruff format --check src", "Would reformat: src/a.py")
 			s.Bash("ruff format src", "1 file reformatted")
@@ -148,6 +156,16 @@ func TestLessons(t *testing.T) {
 				s.Bash("git checkout -- b.go", "")
 			},
 			has: []string{"Undone in a.go: the edit that added `cachedSum()`", "Undone in b.go by `git checkout -- b.go`"},
+		},
+		"a reset that was followed by a new edit": {
+			write: func(s *session) { s.Edit("b.go"); s.Bash("git restore b.go", ""); s.Edit("b.go") },
+			lacks: []string{"Undone"},
+		},
+		"a command whose failure a pipe hid is no habit": {
+			write: func(s *session) {
+				s.Bash("cargo install --path . 2>&1 | tail -5 && echo '--- and now its usage ---' && shop --help | grep scope", "error: could not compile `gix`")
+			},
+			lacks: []string{"cargo install"},
 		},
 		"the project's commands": {
 			write: func(s *session) {

@@ -61,7 +61,7 @@ func (b *builder) reads() {
 		if b.offer(c, t.Origin, b.blind(),
 			when(b.summary.namesFile(t.Path), inSummary),
 			when(listed, "another line shows it"),
-			when(b.Now.Call-t.Call > justRead && !b.returnedTo(t), "it was opened once, a while ago"),
+			when((b.Now.Call-t.Call > justRead || t.Turn < b.Now.Turn-1) && !b.returnedTo(t), "it was opened once, a while ago"),
 			when(!b.InProject(t.Path) && isScratch(t.Path) || path.Base(t.Path) == "CLAUDE.md", "a scratch file, or one that the client restores"),
 			when(kept >= maxReads, "newer files are more likely to be needed")) {
 			kept++

@@ -55,6 +55,7 @@ func (b *builder) mishaps() {
 		if b.offer(Candidate{Item: Item{Kind: Lesson, Text: describeMishap(m)}, Reason: "an error that could be met again", priority: priorityLesson}, m.Origin,
 			when(m.Worked == "" && m.Recovered && m.Path == "", "the tool has worked since, and nothing shows why it failed"),
 			when((m.Path != "" || m.Tool == "WebFetch") && b.Now.Call-m.Call > 2*callsUntilOld && m.Times == 1, "a single slip, long ago"),
+			when(m.Path != "" && m.Worked == "" && m.Times == 1 && strings.Contains(m.Error, "exceeds"), "the tool says so whenever it matters"),
 			when(slices.ContainsFunc(b.Mishaps, oftener), "another line shows it"),
 			when(b.summary.quotes(m.Error), inSummary),
 			when(kept >= maxMishaps, noRoom)) {
@@ -92,6 +93,7 @@ func (b *builder) reverts() {
 		}
 		if b.offer(Candidate{Item: Item{Kind: Revert, Text: text + b.address(r.Origin)}, Reason: "a dead end", priority: priorityLesson}, r.Origin,
 			when(b.Now.Window-r.Window > 1 || b.isGone(r.Path), "the work has moved on from it"),
+			when(r.What == "" && slices.ContainsFunc(b.EditsSince(r.Seq), func(t ledger.Touch) bool { return t.Path == r.Path }), "the file was only reset, to be edited anew"),
 			when(r.Path != "" && b.summary.retells("revert "+b.Short(r.Path)), inSummary),
 			when(kept >= maxReverts, noRoom)) {
 			kept++

@@ -51,7 +51,11 @@ func (b *builder) words() {
 
 // request returns the index of the message that set the present work going.
 func (b *builder) request() int {
+	const steering = 3 // after more messages than this, the turn is about something else
 	for i, s := range slices.Backward(b.Said) {
+		if i < len(b.Said)-1-steering {
+			break
+		}
 		if s.Place == transcript.Prompt || s.Place == transcript.Command || s.Place == transcript.Task {
 			return i
 		}
@@ -140,7 +144,7 @@ func (b *builder) ration(choices []choice) {
 	var order []int
 	for i, c := range slices.Backward(choices) {
 		// What was said since the request is part of it.
-		live := b.Said[i].Turn == b.Now.Turn && i >= len(choices)-spareLinesForeign
+		live := b.Said[i].Turn == b.Now.Turn && i >= len(choices)-spareLines
 		if c.objection == "" && len(c.quote.Sentences) == 0 {
 			choices[i].objection = "nothing in it outlasts its turn"
 		} else if c.objection == "" && !c.request && !live {
@@ -175,9 +179,9 @@ func (b *builder) couldBind(s ledger.Said, c choice) bool {
 	const short, few = 160, 6
 	timeless := !slices.ContainsFunc(c.quote.Sentences, func(x prose.Sentence) bool { return x.Passing || x.Form == prose.Question })
 	if s.Foreign {
-		return !s.Long || len(b.Said) <= few
+		return s.Whole() && !s.Long || len(b.Said) <= few
 	}
-	return timeless && len(c.quote.String()) <= short && (s.Whole() || s.Long && !s.Gap) || len(b.Said) <= few && !s.Only(prose.Question)
+	return timeless && len(c.quote.String()) <= short && s.Whole() && (c.quote.Whole() || s.Long) || len(b.Said) <= few && !s.Only(prose.Question)
 }
 
 // keepAmendments shows, below each rule, the last word on its subject, even if

@@ -17,6 +17,8 @@ func TestAgreementsSurvive(t *testing.T) {
 		"one command at a time so I can follow",
 		"no rebases",
 		"Tabs for indentation",
+		"spaces, not tabs",
+		"stop adding comments to this code",
 		"Write docstrings in the imperative mood",
 		"Run the linter before committing",
 		"use `just` instead of `make`",
@@ -72,6 +74,30 @@ func TestFinishedBusinessIsLeftOut(t *testing.T) {
 				moveOn(s)
 			},
 			has: []string{"Don't touch schema/"}, lacks: []string{"ticket", "billing", "add the export", "422"},
+		},
+		"what held for a moment": {
+			write: func(s *session) {
+				chat(s)
+				s.Reject("Edit", fields{"file_path": "a.go"}, "hang on, I'll fetch you a sample")
+				s.Call("Edit", fields{"file_path": "a.go"}, fake.Result{Note: "and then stop, I want to review"})
+				s.Turn("i am talking about the slips, not the whole order")
+				s.Turn("=== Step 3 ===\nmain.py\n$ shop run\n\nunbekannter befehl sitzung hier")
+				moveOn(s)
+			},
+			lacks: []string{"sample", "stop", "talking", "befehl"},
+		},
+		"a prompt that mid-turn words have overtaken": {
+			write: func(s *session) {
+				chat(s)
+				s.User("Now rework this mailer")
+				for _, text := range []string{"why a queue?", "is that tested?", "who reads it?", "and the bounces?"} {
+					s.Queue("enqueue", text)
+					s.Queue("remove", "")
+					s.Agent("Because.")
+				}
+				s.Look("a.go")
+			},
+			lacks: []string{"request:"},
 		},
 		"a pasted log": {
 			write: func(s *session) {

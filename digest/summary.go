@@ -39,7 +39,7 @@ func (s summary) quotes(text string) bool { return strings.Contains(s.flat, pros
 // abridges reports whether the summary quotes how a text starts, and has the
 // topics of the rest somewhere.
 func (s summary) abridges(text string) bool {
-	const start = 48
+	const start = 32
 	flat := prose.Flat(text)
 	return len(flat) > start && strings.Contains(s.flat, flat[:start]) && prose.TopicsOf(text[strings.LastIndexByte(text[:start], ' ')+1:]).Share(s.topics) >= 0.6
 }

@@ -24,11 +24,13 @@ type Run struct {
 	Script  string // as it was typed, on one line, and perhaps cut
 	Command string // the same if it is Whole; otherwise just the steps that matter
 	Whole   bool
-	Tangled bool
-	Dir     string
-	Steps   []Step // what it did besides looking
-	Status  outcome.Status
-	Line    string // the telling error, or the tally of a pass
+	Tangled bool // its outcome cannot be laid at the door of one command
+	// Doubtful says that its output shows a failure, which may be that of a log.
+	Doubtful bool
+	Dir      string
+	Steps    []Step // what it did besides looking
+	Status   outcome.Status
+	Line     string // the telling error, or the tally of a pass
 	// Setup says that it failed for how or where it was called, and not for the code under test.
 	Setup bool
 }
@@ -56,8 +58,7 @@ func (r Run) IsCheck() bool {
 	return slices.ContainsFunc(r.Steps, func(s Step) bool { return s.Kind.IsCheck() })
 }
 
-// IsThrowaway reports whether the run was an experiment, or so tangled that its
-// outcome cannot be laid at the door of one command.
+// IsThrowaway reports whether the run was an experiment, or tangled.
 func (r Run) IsThrowaway() bool {
 	return r.Tangled || slices.ContainsFunc(r.Steps, func(s Step) bool { return s.Kind == shell.Inline || s.Kind == shell.Edit && !r.IsCheck() })
 }
@@ -78,6 +79,9 @@ func (l *Ledger) foldRun(r transcript.Result) {
 		return
 	}
 	output := r.Output()
+	if r.IsError && strings.Contains(firstLine(output), `\n\n`) { // a hook's message can be escaped twice
+		output = strings.ReplaceAll(output, `\n`, "\n")
+	}
 	if neverRan(r, output) {
 		return
 	}
@@ -189,6 +193,7 @@ func judge(run *Run, all, work []shell.Step, r transcript.Result, output string)
 	setup := func() bool { return outcome.Environmental(output) }
 	switch {
 	case doubtful:
+		run.Doubtful = true
 	case verdict.Status == outcome.Failed:
 		run.Status, run.Line, run.Setup = outcome.Failed, Line(verdict.Line, maxError), setup()
 	case exited && decides && !blameless, !exited && !decides && verdict.Status == outcome.Unknown && len(output) < 600 && setup():

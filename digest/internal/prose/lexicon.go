@@ -35,7 +35,7 @@ const (
 	generalModals  = "you always|you never|we always|we never|should always|should never|must always|must never|to always|to never|can always|dont ever|not ever"
 
 	// restricting wording narrows how the work may be done.
-	restrictingOpeners = "dont|do not|do-not|avoid|stop|keep|leave|use|only|stick|ensure|make sure|be careful|follow|no more|no need|no longer|not"
+	restrictingOpeners = "dont|do not|do-not|avoid|keep|leave|use|only|stick|ensure|make sure|be careful|follow|no more|no need|no longer"
 	restricting        = "instead of|rather than|in mind|in future|must|mustnt|has to|have to stay|should not|shouldnt|you should|you cant|you cannot|not allowed|" +
 		"we dont want|i dont want|we dont use|we use|i use|im using|should be used|should also be|needs to stay|" +
 		"is fine now|are fine now|allowed now|anymore|any more|intentional|on purpose"
@@ -46,9 +46,9 @@ const (
 	correcting = "no|nope|wait|stop|wrong|thats not|thats wrong|not quite|not yet|a nit|nit|note"
 
 	// pointing wording ties a sentence to one occasion.
-	pointing = "this|that|these|those|it|them|now|next|again|here|above|option|today|lets"
+	pointing = "and then|this|that|these|those|it|them|now|next|again|here|above|option|today|lets"
 	// narrating wording reports, guesses or thinks aloud.
-	narrating = "was|were|did|didnt|got|ive|already|still|just|seems|looks|maybe|perhaps|i think|i guess|i wonder|im thinking|i am thinking|" +
+	narrating = "was|were|did|didnt|got|ive|already|still|just|seems|looks|maybe|perhaps|i think|i guess|i wonder|im thinking|i am thinking|talking about|i mean|i meant|then stop|" +
 		"hmm|sorry|we will|will need|there is|there are|theres|doesnt|isnt|arent|fails|failed|failing|error|missing|broken"
 	// programs start a command that was typed as a message.
 	programs = "git|gh|ls|cd|cat|pwd"

@@ -63,7 +63,7 @@ func Read(text string) Message {
 		s := &m.Sentences[i]
 		w := wordsOf(s.Text)
 		s.Form, s.Weight = weigh(s.Text, w)
-		if doubtful && s.Weight > Leaning && !isAddressed(w) {
+		if doubtful && s.Weight > Leaning && (!isAddressed(w) || strings.Contains(s.Text, " -> ")) {
 			s.Weight = Leaning
 		}
 		s.Passing = isPassing(s.Text, w)

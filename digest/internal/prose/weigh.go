@@ -27,7 +27,7 @@ const (
 )
 
 func weigh(text string, w words) (Form, int) {
-	if isNudge(w) {
+	if isNudge(w) || w.without(assent).starts("hang on|hold on|one sec|one moment|just a sec|just a moment|give me a") {
 		return Nudge, 0
 	}
 	weight := wording(text, w)
@@ -42,7 +42,7 @@ func weigh(text string, w words) (Form, int) {
 		return Errand, 0
 	case !core.without("lets").starts(workVerbs) && !core.starts("lets"):
 		return Statement, weight
-	case isHabit(w):
+	case precedesGerund(w, "before|after|when") || w.has("every|each") && !w.has("this|these|those|now"):
 		return Order, Restricting
 	case w.has(pointing) || strings.ContainsFunc(text, unicode.IsDigit) || len(core.list()) < 4:
 		return Errand, weight
@@ -55,11 +55,13 @@ func wording(text string, w words) (weight int) {
 	switch {
 	case w.has(general) || w.opens(generalOpeners) || w.has(generalModals) || w.has(foreignGeneral) || wide && w.holds(foreignGeneralStems):
 		weight = General
-	case w.opens(restrictingOpeners) && !w.has("not sure|dont know|dont worry|keep going|not yet|not quite|not really") || w.has(restricting) || forbids(w):
+	case w.opens(restrictingOpeners) && !w.has("dont know|dont worry|keep going") || w.has(restricting) || forbids(w):
 		weight = Restricting
 	case w.has(foreignRestricting) || wide && w.holds(foreignRestrictingStems):
 		weight = Restricting
-	case w.has("i want you to|id like you to|id like to see|i want to see") && !w.has("you to review|you to look|you to check|you to add|you to fix"):
+	case precedesGerund(w, "stop") || w.opens("not") && len(w.list()) <= 8 && !w.has(narrating) && !w.has("not sure|not yet|not quite|not really"): // "stop guessing"; "tabs, not spaces"
+		weight = Restricting
+	case w.has("i want you to|id like you to|id like to see|i want to see") && !w.has("then stop|and stop") && !w.has("you to review|you to look|you to check|you to add|you to fix"):
 		weight = Restricting
 	case w.starts("my") && w.has("is|are") && !w.has("mistake|question|guess"):
 		weight = Restricting // a fact about the person, which no file will tell again
@@ -95,12 +97,13 @@ func forbids(w words) bool {
 		!w.without("no").starts(workVerbs)
 }
 
-// isHabit reports whether an order names the occasions on which it applies.
-func isHabit(w words) bool {
+// precedesGerund finds the likes of "before committing", which name an occasion
+// that comes again.
+func precedesGerund(w words, leading string) bool {
 	list := w.list()
 	for i, word := range list[:max(len(list)-1, 0)] {
-		if isIn(word, "before|after|when") && strings.HasSuffix(list[i+1], "ing") || isIn(word, "every|each") {
-			return !w.has("this|these|those|now")
+		if isIn(word, leading) && strings.HasSuffix(list[i+1], "ing") {
+			return true
 		}
 	}
 	return false
