@@ -11,6 +11,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/carryover/carryover/digest"
+	"github.com/carryover/carryover/digest/redact"
 	"github.com/carryover/carryover/hooks/journal"
 	"github.com/carryover/carryover/transcript"
 	"github.com/carryover/carryover/transcript/store"
@@ -105,7 +106,7 @@ func renderLate(then, now digest.Digest) (text string, items int) {
 		if item.Kind == digest.Said && !isRequest(item) {
 			add(&said, item.Text)
 		} else if item.Kind == digest.Said && len(digest.Lasting(item.Quote)) > 0 {
-			add(&said, item.Text[strings.Index(item.Text, `"`):])
+			add(&said, `"`+redact.Inert(item.Quote)+`"`)
 		}
 	}
 	slices.Reverse(said)

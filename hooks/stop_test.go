@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -137,7 +138,7 @@ func TestABoundOnlyPutsTheNudgeOff(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t)
 			usual := r.env.Environ
-			r.env.Environ = append(c.env, usual...)
+			r.env.Environ = slices.Concat(c.env, usual)
 			r.Turn(pnpmRule)
 			r.wantSilence(r.stop(c.fields))
 			r.env.Environ = append([]string{"CARRYOVER_GATE=always", "CLAUDE_CODE_SESSION_ATTENDED=0"}, usual...)

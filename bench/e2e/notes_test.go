@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"crypto/rand"
 	"encoding/json"
 	"os"
 	"path/filepath"
@@ -27,14 +28,16 @@ func TestNudgeReplyNoteAndBriefing(t *testing.T) {
 	w := attended(t)
 	s := w.open()
 	s.ask("Look around.", bash("ls"), say("It is a shop."))
-	// The client may not have written a turn down when its Stop fires.
-	turn := s.ask(lastingRule, bash("sleep 1"), say("Understood."), say("Remember: "+lastingFact+"\nRemember: One line too many."))
+	turn := s.ask(lastingRule, w.flushed(), say("Understood."), say("Remember: "+lastingFact+"\nRemember: One line too many."))
 	wantIn(t, turn.last().context(), nudgeMark)
-	wantIn(t, turn.stream(), "carryover kept 1 note")
-	if again := s.ask("From now on write every price in cents.", bash("sleep 1"), say("Remember: Nobody asked.")); len(again.requests) != 2 {
+	if again := s.ask("From now on write every price in cents.", w.flushed(), say("Remember: Nobody asked.")); len(again.requests) != 2 {
 		t.Errorf("a second nudge: %s", again.last().context())
 	}
 	s.close()
+	// Old clients keep what the person was shown out of their stream.
+	shown, err := os.ReadFile(w.transcript(s.id))
+	w.must(err)
+	wantIn(t, string(shown), "carryover kept 1 note")
 
 	next := w.open().ask("Hello.").first().context()
 	wantIn(t, next, "[from the agent, unverified] "+lastingFact)
@@ -43,7 +46,8 @@ func TestNudgeReplyNoteAndBriefing(t *testing.T) {
 }
 
 func TestHeadlessRunKeepsItsResult(t *testing.T) {
-	turn := installed(t).open().ask(lastingRule, bash("sleep 1"), say("Understood."))
+	w := installed(t)
+	turn := w.open().ask(lastingRule, w.flushed(), say("Understood."))
 	if turn.result != "Understood." || len(turn.requests) != 2 {
 		t.Errorf("the result is %q, after %d requests", turn.result, len(turn.requests))
 	}
@@ -52,7 +56,7 @@ func TestHeadlessRunKeepsItsResult(t *testing.T) {
 func TestMemoryFiles(t *testing.T) {
 	w := attended(t)
 	s := w.open()
-	s.ask("Look around.", bash("sleep 1"), say("It is a shop."))
+	s.ask("Look around.", w.flushed(), say("It is a shop."))
 	memory := filepath.Join(filepath.Dir(w.transcript(s.id)), "memory")
 	write := func(name, content string) reply {
 		return call("Write", args{"file_path": filepath.Join(memory, name), "content": content})
@@ -62,7 +66,7 @@ func TestMemoryFiles(t *testing.T) {
 		write("unlisted.md", "---\ndescription: Staging is reset on Mondays\n---\nAt six.\n"),
 		write("MEMORY.md", "- [Prices](listed.md): the unit of money\n"),
 		write("bare.md", "Refunds need two approvals.\n"),
-		bash("sleep 1"), say("Saved."), say("Nothing to keep."))
+		w.flushed(), say("Saved."), say("Nothing to keep."))
 	wantIn(t, turn.last().context(), "You wrote the memory file bare.md")
 	s.close()
 	wantIn(t, w.carryover("notes"), "Prices are integer cents", "Staging is reset")
@@ -108,7 +112,7 @@ func TestLateDigestInANudge(t *testing.T) {
 	s := w.open()
 	s.ask(droppedRule, bash("ls"), say("Shall I start?")) // a question holds the gate back
 	s.compact(lossySummary)
-	turn := s.ask("Go on.", bash("sleep 1"), say("Done."), say("Nothing changes."))
+	turn := s.ask("Go on.", w.flushed(), say("Done."), say("Nothing changes."))
 	wantNotIn(t, turn.first().context(), digestMark, droppedRule)
 	wantIn(t, turn.last().digest(t), droppedRule)
 }
@@ -126,4 +130,11 @@ func (w *world) unregister(event string) {
 	w.must(json.Unmarshal(data, &settings))
 	delete(settings.Hooks, event)
 	w.write(path, toJSON(settings))
+}
+
+// flushed is a call that returns once the client has written it down, and with
+// it the turn so far. The gate does not wait, and a scripted model is quicker
+// than the client's writer.
+func (w *world) flushed() reply {
+	return bash("until grep -qrs " + rand.Text() + " '" + filepath.Join(w.home, ".claude", "projects") + "'; do sleep 0.05; done")
 }

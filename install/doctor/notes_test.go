@@ -1,0 +1,42 @@
+package doctor
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/carryover/carryover/hooks/capture"
+	"github.com/carryover/carryover/hooks/journal"
+	"github.com/carryover/carryover/hooks/notes"
+	"github.com/carryover/carryover/transcript"
+)
+
+func TestNotesAndNudges(t *testing.T) {
+	p := newPatient(t)
+	project := transcript.Project(p.WorkDir)
+	_, _, err := notes.Add(capture.Capturer{Store: p.Store, Now: time.Now}, notes.Note{Text: "Use pnpm.", Project: project})
+	p.must(err)
+	p.write(p.Store.Path("notes", "0123456789abcdef", "1.json"), "{")
+	p.env["CARRYOVER_GATE"] = "no"
+	for _, e := range []journal.Entry{
+		{Session: "s1", Kind: journal.Nudge, Items: 3}, {Session: "s1", Kind: journal.Kept, Items: 2},
+		{Session: "s2", Kind: journal.Nudge, Items: 1}, {Session: "s2", Kind: journal.Kept},
+		{Session: "s3", Kind: journal.Nudge},
+		{Session: "s4", Kind: journal.Briefing, Project: project, Time: p.Now},
+		{Session: "s5", Kind: journal.Briefing, Project: "/elsewhere", Time: p.Now},
+	} {
+		p.must(journal.Append(p.Store, e))
+	}
+	report := fmt.Sprint(slices.DeleteFunc(Run(t.Context(), p.Machine), func(f Finding) bool { return f.Check != "notes" }))
+	for _, want := range []string{
+		"warn Some notes cannot be read", "mend or delete that file", `warn CARRYOVER_GATE is "no"`,
+		"notes: 1. Pending items: 0. Briefings: 1, the last to session s4",
+		"Nudges: 3, of which 1 led to a note and 1 only delivered a late digest.",
+	} {
+		if !strings.Contains(report, want) {
+			t.Errorf("missing %q from:\n%s", want, report)
+		}
+	}
+}
