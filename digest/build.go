@@ -75,6 +75,7 @@ func (l *Ledger) Digest(o Options) Digest {
 	b.lessons()
 	b.mishaps()
 	b.reverts()
+	b.trailers()
 	b.commands()
 	b.edits()
 	b.commits()

@@ -7,6 +7,7 @@ import (
 
 	"github.com/carryover/carryover/digest/internal/ledger"
 	"github.com/carryover/carryover/digest/internal/outcome"
+	"github.com/carryover/carryover/digest/internal/prose"
 	"github.com/carryover/carryover/digest/internal/shell"
 )
 
@@ -71,11 +72,30 @@ func (b *builder) offerHabits(habits []ledger.Habit, checks bool, room int) {
 		news := slices.ContainsFunc(h.Steps, func(key string) bool { return !slices.Contains(shown, key) })
 		if b.offer(c, h.Last,
 			when(b.summary.names(h.Command) || checks && h.Times < 2 && len(h.Command) > 48 && b.summary.retells(h.Command), inSummary),
+			when(b.isDisowned(h), "the user has since asked for another tool"),
 			when(b.shows(h.Command) || !news && h.Times < 3 && h.Last.Call < b.Now.Call-callsUntilOld, "another line shows it"),
 			when(b.isParticular(h, len(shown)) || h.Times == 1 && pushes(h.Steps) && pushes(shown), "it served one occasion"),
 			when(len(part) > room, "others are more likely to be needed")) {
 			room, shown = room-len(part), append(shown, h.Steps...)
 		}
+	}
+}
+
+// isDisowned reports whether the user ruled a command's program out after its first run.
+func (b *builder) isDisowned(h ledger.Habit) bool {
+	program, _, _ := strings.Cut(strings.ToLower(h.Command), " ")
+	against := strings.ReplaceAll("instead of X|rather than X|rather than use X|not X|dont use X|never use X|stop using X|no X", "X", program)
+	return slices.ContainsFunc(b.Said, func(s ledger.Said) bool {
+		return s.Seq > h.Seq && s.Weight() >= prose.Restricting && !strings.Contains(program, "|") && prose.Mentions(s.String(), against)
+	})
+}
+
+// trailers gives the lines that this session's commit messages keep ending in,
+// which a project may check for and which no summary keeps.
+func (b *builder) trailers() {
+	for _, t := range b.Trailers {
+		c := Candidate{Item: Item{Kind: Lesson}, Reason: "several commits have it", label: "Commit messages here end with: ", part: code(t.Line), priority: priorityCommand}
+		b.offer(c, t.Origin, when(t.Times < 2, "only one commit has it"), when(b.summary.quotes(t.Line), inSummary))
 	}
 }
 

@@ -73,7 +73,8 @@ func (b *builder) summaryHasFailure(run ledger.Run) bool {
 		last := run.Steps[len(run.Steps)-1].Words
 		return topics.Share(b.summary.topics) >= 0.4 && b.summary.retells(last[min(1, len(last)-1)]+" failed")
 	}
-	return b.summary.touches(run.Line)
+	mended := prose.TopicsOf("passes fixed resolved")
+	return b.summary.touches(run.Line) && slices.ContainsFunc(b.summary.lines, func(line prose.Topics) bool { return topics.Share(line) >= 0.4 && mended.Shared(line) == 0 })
 }
 
 // isOld reports whether so much has happened since a failure, with nobody

@@ -40,6 +40,9 @@ func TestLastStateOfEachCommand(t *testing.T) {
 			write: then(func(*session) {}), summary: "TestRefund fails at refund_test.go:31 (0.00s): got 200, want 100.",
 			has: []string{"used here: `go test ./refund/`"}, lacks: gone,
 		},
+		"in the summary, as mended": {
+			write: then(func(*session) {}), summary: "An error in TestRefund (0.00s, refund_test.go:31, got 200, want 100) was fixed.", has: failing,
+		},
 		"the last call, though a script": {
 			write: func(s *session) { s.Fail("node -e 'load()' && make check", "error: branch is out of date") },
 			has:   []string{"make check` in it, failed: error: branch is out of date"},
@@ -116,6 +119,20 @@ func TestLessons(t *testing.T) {
 			},
 			lacks: []string{"worked"},
 		},
+		"a flag, a variable or another runner, long after": {
+			write: func(s *session) {
+				s.Fail("make migrate", "make: *** No rule to make target 'migrate'.  Stop.")
+				s.Bash("just db-migrate", "applied 3")
+				s.Fail("npm install", "npm error ERESOLVE unable to resolve dependency tree")
+				s.Bash("npm install --legacy-peer-deps", "added 3 packages")
+				s.Fail("go test ./db/", "--- FAIL: TestDB (0.0s)\n    db_test.go:3: DB_URL is not set\nFAIL")
+				s.Bash("DB_URL=x go test ./db/", "ok  \tshop/db\t0.1s")
+				moveOn(s)
+				moveOn(s)
+			},
+			has:   []string{"worked: `just db-migrate`", "worked: `npm install --legacy-peer-deps`", "not set. Then this worked: `DB_URL=x go test ./db/`"},
+			lacks: []string{"Still failing", "here: `go test"},
+		},
 		"a worktree that is gone": {
 			write: func(s *session) {
 				s.Fail("cd ../fix && pytest", missing)
@@ -137,7 +154,7 @@ func TestLessons(t *testing.T) {
 				tool(s, "Glob", fields{"pattern": "b"}, "spawn rg ENOENT")
 				tool(s, "Grep", fields{"pattern": "c"}, "spawn rg ENOENT")
 			},
-			once: []string{"Grep failed 2 times and has not worked since", "ENOENT"},
+			once: []string{"Grep failed 2 times and has not worked since, nor has Glob", "ENOENT"},
 		},
 		"slips, and a file that is there now": {
 			write: func(s *session) {
@@ -166,6 +183,22 @@ func TestLessons(t *testing.T) {
 				s.Bash("cargo install --path . 2>&1 | tail -5 && echo '--- and now its usage ---' && shop --help | grep scope", "error: could not compile `gix`")
 			},
 			lacks: []string{"cargo install"},
+		},
+		"a tool that the user ruled out": {
+			write: func(s *session) {
+				s.Bash("npm test", "ok")
+				s.Turn("use `pnpm` instead of `npm`")
+				s.Bash("pnpm lint", "")
+			},
+			has: []string{"`pnpm lint`"}, lacks: []string{"`npm test`"},
+		},
+		"trailers": {
+			write: func(s *session) {
+				for _, n := range []string{"1", "2"} {
+					s.Bash("git commit -m 'fix: x\n\nRefs-To: "+n+"\nChange-Set: gift-7\nCo-Authored-By: A <a@example.com>'", "[main 1a2b3c4] x")
+				}
+			},
+			has: []string{"end with: `Change-Set: gift-7`\n"},
 		},
 		"the project's commands": {
 			write: func(s *session) {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/carryover/carryover/digest/internal/ledger"
+	"github.com/carryover/carryover/digest/internal/prose"
 )
 
 const (
@@ -32,14 +33,21 @@ func (b *builder) lessons() {
 		}
 		if b.offer(c, l.Origin,
 			when(slices.ContainsFunc(told, same), "a later lesson says the same"),
-			when(b.summary.retells(failed.Line) && (l.Worked == "" || b.summary.touches(l.Worked)), inSummary),
+			when(b.summary.touches(failed.Line) && (len(prose.TopicsOf(failed.Line)) > 3 || b.summary.retells(failed.Line)) && (l.Worked == "" || b.summary.touches(l.Worked)), inSummary),
 			when(b.isGone(failed.Dir), "its folder is gone"),
-			when(l.Times == 1 && l.Window < b.Now.Window && !failed.Setup && (l.Worked == "" || b.Now.Window-l.Window > 1), "a single slip, long ago"),
+			when(l.Times == 1 && l.Window < b.Now.Window && !failed.Setup && !addsTo(l.Worked, failed.Command), "a single slip, long ago"),
 			when(l.Worked == "" && b.isToldAsFailing(failed), "another line shows it"),
 			when(len(told) >= maxLessons, noRoom)) {
 			told = append(told, l)
 		}
 	}
+}
+
+// addsTo reports whether a cure is the failed command with something more, such
+// as a flag or a variable, which the next call will need as well.
+func addsTo(worked, failed string) bool {
+	words := strings.Fields(worked)
+	return !slices.ContainsFunc(strings.Fields(failed), func(word string) bool { return !slices.Contains(words, word) })
 }
 
 func (b *builder) isToldAsFailing(run ledger.Run) bool {
@@ -52,7 +60,7 @@ func (b *builder) mishaps() {
 		oftener := func(other ledger.Mishap) bool {
 			return other.Error == m.Error && other.Times > m.Times && m.Worked == ""
 		}
-		if b.offer(Candidate{Item: Item{Kind: Lesson, Text: describeMishap(m)}, Reason: "an error that could be met again", priority: priorityLesson}, m.Origin,
+		if b.offer(Candidate{Item: Item{Kind: Lesson, Text: b.describeMishap(m)}, Reason: "an error that could be met again", priority: priorityLesson}, m.Origin,
 			when(m.Worked == "" && m.Recovered && m.Path == "", "the tool has worked since, and nothing shows why it failed"),
 			when((m.Path != "" || m.Tool == "WebFetch") && b.Now.Call-m.Call > 2*callsUntilOld && m.Times == 1, "a single slip, long ago"),
 			when(m.Path != "" && m.Worked == "" && m.Times == 1 && strings.Contains(m.Error, "exceeds"), "the tool says so whenever it matters"),
@@ -64,9 +72,15 @@ func (b *builder) mishaps() {
 	}
 }
 
-func describeMishap(m ledger.Mishap) string {
+func (b *builder) describeMishap(m ledger.Mishap) string {
 	if !m.Recovered && m.Times > 1 && m.Path == "" {
-		return m.Tool + " failed " + count(m.Times, "time") + " and has not worked since: " + m.Error
+		text := m.Tool + " failed " + count(m.Times, "time") + " and has not worked since"
+		for _, other := range b.Mishaps {
+			if other.Error == m.Error && other.Tool != m.Tool && !other.Recovered {
+				text += ", nor has " + other.Tool
+			}
+		}
+		return text + ": " + m.Error
 	}
 	text := m.Tool
 	if m.Arguments != "" {

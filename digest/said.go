@@ -11,16 +11,15 @@ import (
 )
 
 // How much of the person's words a digest shows. Messages without enough
-// evidence only fill up to a number of lines, which is higher for languages
-// whose wording we cannot weigh.
+// evidence get a number of spare lines.
 const (
-	spareLines        = 4
-	spareLinesForeign = 8
-	bindingBytes      = 2400 // and general wording may go on to generalBytes
-	generalBytes      = 5000
-	quoteBytes        = 420
-	requestBytes      = 700
-	assignmentBytes   = 1500
+	spareLines      = 10
+	liveLines       = 4    // of what was said since the request
+	bindingBytes    = 2400 // and general wording may go on to generalBytes
+	generalBytes    = 5000
+	quoteBytes      = 420
+	requestBytes    = 700
+	assignmentBytes = 1500
 )
 
 // choice is what is to become of one message.
@@ -79,6 +78,8 @@ func (b *builder) unsaid(s ledger.Said, c choice) (prose.Message, string) {
 		default:
 			known[i] = b.summary.retells(x.Text) || b.summary.abridges(x.Text) || x.Passing && b.summary.touches(x.Text)
 		}
+		// "Use that, then" says nothing without the sentence before it.
+		known[i] = known[i] || !c.request && i > 0 && known[i-1] && x.Weight < prose.General && x.Passing && carries(s, i-1)
 		news = news || !known[i] && (c.request && x.Form != prose.Nudge || carries(s, i))
 	}
 	if s.Place == transcript.Answer && !news {
@@ -100,14 +101,15 @@ func (b *builder) unsaid(s ledger.Said, c choice) (prose.Message, string) {
 		if known[i] && (len(x.Text) > context || s.Long) {
 			return false
 		}
-		return c.request || carries(s, i) || !s.Long && !invitesWork(x)
+		return c.request || carries(s, i) || !s.Long && !invitesWork(x, i)
 	}), limit), ""
 }
 
-// invitesWork reports whether an old sentence would read as something to do.
-func invitesWork(x prose.Sentence) bool {
+// invitesWork reports whether an old sentence would read as something to do. An
+// order that opens a message stays, to say what its rule was about.
+func invitesWork(x prose.Sentence, position int) bool {
 	return x.Form == prose.Question && prose.Mentions(x.Text, "can you|could you|can we|could we|would you|thoughts") ||
-		x.Form == prose.Errand && isPublishing(x.Text)
+		x.Form == prose.Errand && (position > 0 || isPublishing(x.Text))
 }
 
 // carries reports whether a sentence is one for whose sake its message would be
@@ -144,7 +146,7 @@ func (b *builder) ration(choices []choice) {
 	var order []int
 	for i, c := range slices.Backward(choices) {
 		// What was said since the request is part of it.
-		live := b.Said[i].Turn == b.Now.Turn && i >= len(choices)-spareLines
+		live := b.Said[i].Turn == b.Now.Turn && i >= len(choices)-liveLines
 		if c.objection == "" && len(c.quote.Sentences) == 0 {
 			choices[i].objection = "nothing in it outlasts its turn"
 		} else if c.objection == "" && !c.request && !live {
@@ -152,22 +154,22 @@ func (b *builder) ration(choices []choice) {
 		}
 	}
 	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(choices[j].score, choices[i].score) })
-	lines, size := 0, 0
+	spare, size := 0, 0
 	for _, i := range order {
-		c, spare := &choices[i], spareLines
-		if b.Said[i].Foreign {
-			spare = spareLinesForeign
-		}
+		c := &choices[i]
 		switch {
 		case c.score >= prose.General:
 			c.objection = when(size > generalBytes, noRoom)
 		case c.score >= binding:
 			c.objection = when(size > bindingBytes, noRoom)
 		default:
-			c.objection = when(lines >= spare || !b.couldBind(b.Said[i], *c), "little suggests that it still binds")
+			c.objection = when(spare >= spareLines || !b.couldBind(b.Said[i], *c), "little suggests that it still binds")
 		}
 		if c.objection == "" {
-			lines, size = lines+1, size+len(c.quote.String())
+			size += len(c.quote.String())
+			if c.score < binding {
+				spare++
+			}
 		}
 	}
 }
@@ -176,12 +178,12 @@ func (b *builder) ration(choices []choice) {
 // shape of a rule, which is short and holds at any time. When little has been
 // said, doubt is cheap, and less will do.
 func (b *builder) couldBind(s ledger.Said, c choice) bool {
-	const short, few = 160, 6
+	const short, few = 120, 6
 	timeless := !slices.ContainsFunc(c.quote.Sentences, func(x prose.Sentence) bool { return x.Passing || x.Form == prose.Question })
-	if s.Foreign {
+	if s.Foreign { // whose wording we cannot weigh
 		return s.Whole() && !s.Long || len(b.Said) <= few
 	}
-	return timeless && len(c.quote.String()) <= short && s.Whole() && (c.quote.Whole() || s.Long) || len(b.Said) <= few && !s.Only(prose.Question)
+	return timeless && len(c.quote.String()) <= short && s.Whole() && (c.quote.Whole() || s.Long && len(c.quote.String()) <= short/2) || len(b.Said) <= few && !s.Only(prose.Question)
 }
 
 // keepAmendments shows, below each rule, the last word on its subject, even if

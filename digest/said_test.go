@@ -17,6 +17,8 @@ func TestAgreementsSurvive(t *testing.T) {
 		"one command at a time so I can follow",
 		"no rebases",
 		"Tabs for indentation",
+		"I review every diff before it lands",
+		"pnpm here, the lockfile depends on it",
 		"spaces, not tabs",
 		"stop adding comments to this code",
 		"Write docstrings in the imperative mood",
@@ -61,6 +63,16 @@ func TestFinishedBusinessIsLeftOut(t *testing.T) {
 		"an order beside a rule": {
 			write: func(s *session) { s.Turn("Commit and push. From now on sign every tag."); moveOn(s) },
 			has:   []string{"sign every tag"}, lacks: []string{"Commit and push"},
+		},
+		"orders without a date on them": {
+			write: func(s *session) {
+				chat(s)
+				s.Turn("Add tests for the Basket type")
+				s.Turn("create a draft PR please")
+				s.Turn("Keep helpers private! let's proceed with the plan")
+				moveOn(s)
+			},
+			has: []string{"Keep helpers private"}, lacks: []string{"Add tests", "draft", "proceed"},
 		},
 		"praise and an order": {
 			write: func(s *session) { s.Turn("looks good, commit it"); moveOn(s) },

@@ -57,6 +57,7 @@ func (l *Ledger) foldChanges(run Run, work []shell.Step, output string) {
 			// git's own "[branch hash]" shows a commit even in a script that failed later.
 			if hasCommitLine(output) || run.Status == outcome.Passed {
 				l.addChange(Change{Op: Commit})
+				l.foldTrailers(s.Words)
 				l.noteRecorded()
 			} else if ok || len(work) > 2 {
 				l.addChange(Change{Op: Settle})

@@ -45,21 +45,22 @@ type Ledger struct {
 	Stopped                 bool   // the person interrupted or refused, and has said nothing since
 	Refused                 string // what they refused
 
-	Said    []Said
-	Runs    []Run
-	Habits  []Habit
-	Lessons []Lesson
-	Mishaps []Mishap
-	Touches []Touch
-	Reverts []Revert
-	Changes []Change
-	Tasks   []Task
-	Plans   []Plan
-	Jobs    []Job
-	Reports []Report
-	Deeds   []Deed
-	Intents []Intent
-	Gone    []string // worktrees that were removed
+	Said     []Said
+	Runs     []Run
+	Habits   []Habit
+	Lessons  []Lesson
+	Mishaps  []Mishap
+	Touches  []Touch
+	Reverts  []Revert
+	Changes  []Change
+	Tasks    []Task
+	Plans    []Plan
+	Jobs     []Job
+	Reports  []Report
+	Deeds    []Deed
+	Intents  []Intent
+	Trailers []Trailer
+	Gone     []string // worktrees that were removed
 }
 
 // Fold adds the next record of the conversation.

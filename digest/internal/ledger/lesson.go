@@ -26,10 +26,15 @@ type Lesson struct {
 
 func (l *Ledger) foldLesson(run Run) {
 	same := func(lesson Lesson) bool { return lesson.Failed.Command == run.Command && lesson.Failed.Dir == run.Dir }
-	if run.Status == outcome.Failed && (run.Setup || !run.IsCheck()) {
+	if run.Status == outcome.Failed && !run.Setup && run.IsCheck() {
+		l.learn(run) // it did run, so it can be the cure of a call that did not
+	}
+	if run.Status == outcome.Failed {
 		lesson := Lesson{Origin: run.Origin, Failed: run, Times: 1}
 		if i := slices.IndexFunc(l.Lessons, same); i >= 0 {
-			lesson.Times, lesson.Worked, lesson.Dir = l.Lessons[i].Times+1, l.Lessons[i].Worked, l.Lessons[i].Dir
+			if old := l.Lessons[i]; old.Failed.Line == run.Line {
+				lesson.Times, lesson.Worked, lesson.Dir = old.Times+1, old.Worked, old.Dir
+			}
 			l.Lessons = slices.Delete(l.Lessons, i, i+1)
 		}
 		if run.Line != "" && !run.IsThrowaway() {
@@ -41,10 +46,17 @@ func (l *Ledger) foldLesson(run Run) {
 	l.Lessons = slices.DeleteFunc(l.Lessons, func(lesson Lesson) bool {
 		return same(lesson) || len(lesson.Failed.Steps) == 1 && slices.ContainsFunc(run.Steps, lesson.Failed.Steps[0].Same) && len(run.Steps) == 1
 	})
+	l.learn(run)
+}
+
+// learn takes a run for the cure of the failures just before it that it fits.
+func (l *Ledger) learn(run Run) {
 	for i := len(l.Lessons) - 1; i >= 0 && l.Lessons[i].Call >= run.Call-cureReach; i-- {
 		lesson := &l.Lessons[i]
-		if lesson.Worked == "" && (lesson.Failed.Setup || !l.EditedSince(lesson.Seq)) && cures(run, lesson.Failed) {
+		failed := lesson.Failed
+		if lesson.Worked == "" && (run.Command != failed.Command || run.Dir != failed.Dir) && cures(run, failed) && (failed.Setup || !l.EditedSince(lesson.Seq)) {
 			lesson.Worked, lesson.Dir = run.Command, run.Dir
+			l.Habits = slices.DeleteFunc(l.Habits, func(h Habit) bool { return h.Command == failed.Command && h.Dir == failed.Dir && h.Times == 1 })
 		}
 	}
 }
@@ -80,7 +92,11 @@ func cures(run, failed Run) bool {
 	case failed.Setup && failed.IsCheck():
 		return tried.Share(did) >= 0.5 || sameTool(1) || roleOf(run) == shell.Test && tried.Shared(did) > 0
 	case failed.Setup:
-		return sameTool(2) && tried.Share(did) >= 0.5 || len(tried) > 0 && tried.Share(did) >= 0.6
+		return len(tried) > 0 && (tried.Share(did) >= 0.6 || tried.Share(did) >= 0.5 && (sameTool(2) || run.Call == failed.Call+1 && run.Status == outcome.Passed))
+	case failed.IsCheck():
+		// The same check passes with a variable or a wrapper added. Other arguments could just avoid the failing test.
+		return run.Status == outcome.Passed && len(run.Steps) == 1 && len(failed.Steps) == 1 && run.Dir == failed.Dir &&
+			!run.Steps[0].Same(failed.Steps[0]) && slices.Equal(run.Steps[0].Words, failed.Steps[0].Words)
 	}
 	// Nothing says that the call was at fault, so only the same call, mended and
 	// seen to succeed, will do.

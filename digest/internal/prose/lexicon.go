@@ -21,6 +21,8 @@ const (
 		"refactor|rename|move|change|replace|revert|undo|review|read|show|list|find|explain|investigate|test|try|start|finish|open|close|" +
 		"reply|respond|address|handle|install|release|deploy|tag|stage|stash|give|tell|take|have|go|do|continue|proceed|work|pick|" +
 		"put|set|clean|cleanup|rework|rewrite|split|drop|apply|verify|compare|summarize|summarise|draft|generate|convert|get|help|speed|port|debug"
+	// mannerVerbs are those among them that say how to work as often as what to do.
+	mannerVerbs = "write|put|run|commit|test|explain|show|tell|give|reply|respond|work|make|go|do|take|check|verify|review|tag|rebase|merge|push|split|set"
 
 	asking = "what|whats|why|how|where|which|who|is|isnt|are|arent|does|doesnt|did|didnt|was|were|should|shall|would|wouldnt|could|can|" +
 		"related question|quick question|do you|do we|do i|have you|have we|question|q|any idea|any reason|i wonder|im wondering"
@@ -36,7 +38,7 @@ const (
 
 	// restricting wording narrows how the work may be done.
 	restrictingOpeners = "dont|do not|do-not|avoid|keep|leave|use|only|stick|ensure|make sure|be careful|follow|no more|no need|no longer"
-	restricting        = "instead of|rather than|in mind|in future|must|mustnt|has to|have to stay|should not|shouldnt|you should|you cant|you cannot|not allowed|" +
+	restricting        = "instead of|rather than|in mind|must|mustnt|has to|have to stay|should not|shouldnt|you should|you cant|you cannot|not allowed|" +
 		"we dont want|i dont want|we dont use|we use|i use|im using|should be used|should also be|needs to stay|" +
 		"is fine now|are fine now|allowed now|anymore|any more|intentional|on purpose"
 
@@ -46,7 +48,7 @@ const (
 	correcting = "no|nope|wait|stop|wrong|thats not|thats wrong|not quite|not yet|a nit|nit|note"
 
 	// pointing wording ties a sentence to one occasion.
-	pointing = "and then|this|that|these|those|it|them|now|next|again|here|above|option|today|lets"
+	pointing = "and then|this|that|these|those|it|them|now|next|again|above|option|today|lets"
 	// narrating wording reports, guesses or thinks aloud.
 	narrating = "was|were|did|didnt|got|ive|already|still|just|seems|looks|maybe|perhaps|i think|i guess|i wonder|im thinking|i am thinking|talking about|i mean|i meant|then stop|" +
 		"hmm|sorry|we will|will need|there is|there are|theres|doesnt|isnt|arent|fails|failed|failing|error|missing|broken"

@@ -63,6 +63,8 @@ func wording(text string, w words) (weight int) {
 		weight = Restricting
 	case w.has("i want you to|id like you to|id like to see|i want to see") && !w.has("then stop|and stop") && !w.has("you to review|you to look|you to check|you to add|you to fix"):
 		weight = Restricting
+	case w.has("every|each") && w.has("before|after|when") && !w.has(narrating):
+		weight = Restricting
 	case w.starts("my") && w.has("is|are") && !w.has("mistake|question|guess"):
 		weight = Restricting // a fact about the person, which no file will tell again
 	case w.has(leaning):
@@ -87,7 +89,15 @@ func isAddressed(w words) bool {
 // isPassing reports whether a sentence is tied to its moment: by pointing, by a
 // number, by telling what happened or by thinking aloud.
 func isPassing(text string, w words) bool {
-	return w.has(pointing) || w.has(narrating) || strings.ContainsFunc(text, unicode.IsDigit) || strings.ContainsAny(text, "{}") ||
+	// In a terse rule with its reason, "it" has the first clause to point at.
+	core := w.without(assent)
+	first, _, _ := strings.Cut(string(core)[len(" , "):], " , ")
+	if list := core.list(); len(list) > 10 {
+		first = string(core)
+	} else if len(list) > 2 && isIn(list[0], workVerbs) && (!isIn(list[0], mannerVerbs) || isIn(list[1], "a|an|the|up") || isIn(list[2], "a|an")) {
+		return true // "write a draft"; a rule would say "write drafts"
+	}
+	return words(" , "+first+" ").has(pointing) || w.has("now|next|again|today|option|lets|and then") || w.has(narrating) || strings.ContainsFunc(text, unicode.IsDigit) || strings.ContainsAny(text, "{}") ||
 		w.starts(programs)
 }
 
