@@ -42,7 +42,9 @@ type Item struct {
 	// Record is the uuid of the record that the item rests on, or "@" and its offset.
 	Record string `json:"record"`
 	// Quote has the exact words of a Said, with "…" at a cut and "[redacted …]" at a mask.
-	Quote   string `json:"quote,omitempty"`
+	Quote string `json:"quote,omitempty"`
+	// Request marks the message that the agent was working on.
+	Request bool   `json:"request,omitempty"`
 	Command string `json:"command,omitempty"`
 	// Status is "passed" or "failed", if the item states its command's last outcome.
 	Status string `json:"status,omitempty"`

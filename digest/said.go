@@ -210,7 +210,7 @@ func (b *builder) saidCandidate(s ledger.Said, c choice) Candidate {
 		c.quote = fit(s.Message, quoteBytes)
 	}
 	quote := c.quote.String()
-	item := Item{Kind: Said, Quote: quote, Text: b.introduce(s, c.request) + `"` + quote + `"`}
+	item := Item{Kind: Said, Quote: quote, Request: c.request, Text: b.introduce(s, c.request) + `"` + quote + `"`}
 	if s.Times > 1 {
 		item.Text += " (said " + count(s.Times, "time") + ")"
 	}

@@ -103,7 +103,7 @@ func renderLate(then, now digest.Digest) (text string, items int) {
 		}
 	}
 	for _, item := range slices.Backward(then.Items) {
-		if item.Kind == digest.Said && !isRequest(item) {
+		if item.Kind == digest.Said && !item.Request {
 			add(&said, item.Text)
 		} else if item.Kind == digest.Said && len(digest.Lasting(item.Quote)) > 0 {
 			add(&said, `"`+redact.Inert(item.Quote)+`"`)
@@ -132,11 +132,6 @@ func renderLate(then, now digest.Digest) (text string, items int) {
 		text += "\n## From before it, and still true\n- " + strings.Join(state, "\n- ") + "\n"
 	}
 	return text, items
-}
-
-// isRequest knows the message that the agent was working on at the boundary.
-func isRequest(item digest.Item) bool {
-	return strings.HasPrefix(item.Text, "Current request") || strings.HasPrefix(item.Text, "Latest request")
 }
 
 // deliverLate reports whether this process is the one to hand a late digest over.

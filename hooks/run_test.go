@@ -44,7 +44,7 @@ func TestPanicsAndDeadlinesAreErrors(t *testing.T) {
 		t.Errorf("a panic gave %v", err)
 	}
 	stuck, release := io.Pipe()
-	defer release.Close()
+	defer func() { _ = release.Close() }()
 	if _, err := within(time.Millisecond, func(context.Context) ([]byte, error) { return drain(stuck) }); err == nil {
 		t.Error("a stdin that never ends gave no error")
 	}

@@ -50,8 +50,9 @@ func (h *hook) subagentStop(context.Context) (reply, error) {
 func summaryIn(message string) (string, bool) {
 	message = strings.TrimSpace(message)
 	// The analysis may itself speak of these tags.
-	if _, rest, ok := strings.Cut(message, "</analysis>"); ok && strings.HasPrefix(message, "<analysis>") && strings.Contains(rest, "<summary>") {
-		message = rest[strings.Index(rest, "<summary>"):]
+	_, rest, _ := strings.Cut(message, "</analysis>")
+	if start := strings.Index(rest, "<summary>"); start >= 0 && strings.HasPrefix(message, "<analysis>") {
+		message = rest[start:]
 	}
 	start, end := strings.Index(message, "<summary>"), strings.LastIndex(message, "</summary>")
 	if start < 0 || end < start || strings.Contains(message[:start], "<details") || start > 0 && !strings.HasSuffix(message, "</summary>") {
@@ -127,7 +128,7 @@ func (h *hook) takeSummary(s subject) string {
 		return ""
 	}
 	summaries, others := h.marks("summary-"), h.othersOpen(s)
-	spent := append(summaries[:len(summaries):len(summaries)], mark{path: h.path(compacting, "open-"+s.name())})
+	spent := append([]mark{{path: h.path(compacting, "open-"+s.name())}}, summaries...)
 	defer func() { h.warn(remove(spent)) }()
 	if len(summaries) == 0 || summaries[0].age > summaryLife || others && (len(summaries) > 1 || summaries[0].age > handOver) {
 		return ""

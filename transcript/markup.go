@@ -11,7 +11,7 @@ func leadingTag(text string) string {
 		return ""
 	}
 	end := strings.IndexFunc(text[1:], func(r rune) bool { return (r < 'a' || r > 'z') && r != '-' && r != '_' })
-	if end <= 0 || !strings.Contains("> \n", text[1+end:2+end]) {
+	if end <= 0 || !hasAnyPrefix(text[1+end:], ">", " ", "\n") {
 		return ""
 	}
 	return text[1 : 1+end]
