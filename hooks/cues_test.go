@@ -192,7 +192,7 @@ func TestCuesAfterACompaction(t *testing.T) {
 
 func TestWhatTheWindowHoldsIsLeftOut(t *testing.T) {
 	const cue, fact = "When do coupons expire?", "Coupons always expire at midnight."
-	padding := strings.Repeat("A mention of compact_boundary\" is none. ", 4000)
+	padding := strings.Repeat("A mention of compact_boundary\" is none. ", windowTail/40)
 	for name, c := range map[string]struct {
 		talk  func(r cueRig)
 		given bool
@@ -201,10 +201,14 @@ func TestWhatTheWindowHoldsIsLeftOut(t *testing.T) {
 		"below the boundary":  {func(r cueRig) { r.Compact(fake.Vague); r.User(fact) }, false},
 		"above the boundary":  {func(r cueRig) { r.User(fact); r.Compact(fake.Vague); r.Agent(padding) }, true},
 		"preserved":           {func(r cueRig) { r.Compact(fake.Vague, r.User(fact)) }, false},
-		"in the summary":      {func(r cueRig) { r.User(fact); r.Compact("Known: " + fact) }, false},
+		"in the summary":      {func(r cueRig) { r.User(fact); r.Compact("At midnight, always, coupons do expire.") }, false},
 		"in an older summary": {func(r cueRig) { r.User(fact); r.Compact("Known: " + fact); r.Turn("On."); r.Compact(fake.Vague) }, true},
-		"in the digest":       {func(r cueRig) { r.User(fact); r.Compact(fake.Vague); r.Inject("- " + fact) }, false},
-		"copied by a fork":    {func(r cueRig) { r.User(fact); r.index(r.Transcript); r.Session = "s2" }, false},
+		"in the digest":       {func(r cueRig) { r.User(fact); r.Compact(fake.Vague); r.Inject("- " + fact); r.Agent(padding) }, false},
+		"copied by a fork":    {func(r cueRig) { r.User(fact); r.index(r.Transcript); r.Session = "s2"; r.Agent(padding) }, false},
+		"said again": {func(r cueRig) {
+			r.earlier("before", r.Cwd, func(s *fake.Transcript) { s.User(fact) })
+			r.Bash("cat rules", fact)
+		}, false},
 		"in a parallel session": {func(r cueRig) {
 			r.earlier("beside", r.Cwd, func(s *fake.Transcript) { s.Now = r.Now.Add(time.Hour); s.User(fact) })
 		}, true},

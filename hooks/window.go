@@ -17,7 +17,9 @@ const (
 	// maxWindow is how far back a window's boundary is looked for.
 	maxWindow = 16 << 20
 	// windowHead reaches from a boundary past the summary and what hooks added.
-	windowHead  = 256 << 10
+	windowHead = 256 << 10
+	// windowTail is where an answer's words are looked for, in whichever record.
+	windowTail  = 1 << 20
 	windowChunk = 64 << 10
 )
 
@@ -36,9 +38,8 @@ type window struct {
 	first []byte // its boundary, which names the records that were preserved
 }
 
-// holds reports whether the window has a hit's record, or its words in the
-// summary or from a hook. Of the conversation's own records, it has any that
-// are not known to be older.
+// holds reports whether the window has a hit's record, or its words. Of the
+// conversation's own records, it has any that are not known to be older.
 func (w *window) holds(hit recall.Hit) bool {
 	if !w.looked {
 		w.looked = true
@@ -54,10 +55,21 @@ func (w *window) holds(hit recall.Hit) bool {
 	switch recent := !hit.Time.Before(w.since); {
 	case own && recent, id != "" && bytes.Contains(w.first, []byte(id)), w.head.Has(hit.Snippet):
 		return true
-	case recent && id != "":
-		return w.has(id)
+	case recent && id != "" && w.has(id, maxWindow):
+		return true
 	}
-	return false
+	words := plainStretch(hit.Snippet)
+	return 2*len(words) > len(hit.Snippet) && w.has(words, windowTail)
+}
+
+// plainStretch returns the longest part of a text that JSON spells as it is.
+func plainStretch(text string) (longest string) {
+	for part := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(`"\<>&…`, r) }) {
+		if len(part) > len(longest) {
+			longest = part
+		}
+	}
+	return longest
 }
 
 // with runs use on the transcript. One that cannot be read holds nothing.
@@ -96,9 +108,10 @@ func (w *window) read() {
 	})
 }
 
-func (w *window) has(text string) (found bool) {
+// has reports whether a text is in so many of the window's last bytes.
+func (w *window) has(text string, reach int64) (found bool) {
 	w.with(func(f io.ReaderAt, size int64) {
-		found = searchBack(f, w.start, size, text, func(int64) bool { return true })
+		found = searchBack(f, max(w.start, size-reach), size, text, func(int64) bool { return true })
 	})
 	return found
 }

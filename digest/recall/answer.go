@@ -21,8 +21,8 @@ const (
 )
 
 // Effort is work that several questions share. It is counted and not timed, so
-// that the answers do not depend on how busy the machine is. A unit takes about
-// a fortieth as long as starting the program.
+// that the answers do not depend on how busy the machine is. Reading one
+// passage takes three units.
 type Effort int
 
 const passageEffort = 3

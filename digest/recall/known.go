@@ -30,5 +30,5 @@ func (k *Known) Has(answer string) bool {
 	const most = 0.8
 	flat, topics := prose.Flat(answer), prose.TopicsOf(answer)
 	return slices.ContainsFunc(k.flat, func(text string) bool { return strings.Contains(text, flat) }) ||
-		len(topics) > 3 && slices.ContainsFunc(k.lines, func(line prose.Topics) bool { return topics.Share(line) >= most })
+		len(topics) > 2 && slices.ContainsFunc(k.lines, func(line prose.Topics) bool { return topics.Share(line) >= most })
 }

@@ -31,11 +31,8 @@ type Query struct {
 	Project string // as transcript.Project gives it; empty for every project
 	Limit   int    // the most hits to return
 	Notes   []Note // ranked along with the index's hits
-	// Spoken leaves out tools' calls and output.
-	Spoken bool
-	// Quick bounds the work to a few milliseconds, for a hook. It considers fewer
-	// of the passages that hold a common word: the user's first, the latest first.
-	Quick bool
+
+	keys int // in place of the usual effort, so that a test needs fewer passages
 }
 
 // Note is a lasting fact, which the caller has read from wherever notes are kept.
@@ -119,10 +116,7 @@ type effort struct {
 }
 
 func (q Query) effort() effort {
-	if q.Quick {
-		return effort{keys: 2000, records: q.Limit + 3, passages: 4*q.Limit + 12}
-	}
-	return effort{keys: 16_000, records: 2*q.Limit + 30, passages: 20*q.Limit + 1000}
+	return effort{keys: cmp.Or(q.keys, 16_000), records: 2*q.Limit + 30, passages: 20*q.Limit + 1000}
 }
 
 // search is the state of one Search.
@@ -135,7 +129,7 @@ type search struct {
 }
 
 func (s *search) run(ctx context.Context) error {
-	scope, err := s.db.Scope(s.Project, s.Spoken)
+	scope, err := s.db.Scope(s.Project, false)
 	if err != nil {
 		return err
 	}

@@ -51,7 +51,7 @@ func TestScopes(t *testing.T) {
 	shop, blog := fake.New(first), fake.New(second)
 	blog.Cwd = "/home/dev/blog"
 	shop.Cwd = "/home/dev/shop/.claude/worktrees/coupons"
-	said := shop.User("a walrus")
+	shop.User("a walrus")
 	shop.Bash("ls", "walrus.go")
 	blog.User("another walrus")
 	w.archive(shop)
@@ -60,11 +60,10 @@ func TestScopes(t *testing.T) {
 		q    Query
 		want int
 	}{
-		{Query{}, 3}, {Query{Spoken: true}, 2}, {Query{Project: "/home/dev/shop"}, 2}, {Query{Project: "/home/dev"}, 0},
-		{Query{Project: "/home/dev/shop", Spoken: true, Quick: true}, 1},
+		{Query{}, 3}, {Query{Project: "/home/dev/shop"}, 2}, {Query{Project: "/home/dev"}, 0},
 	} {
 		c.q.Text, c.q.Limit = "walrus", 9
-		if hits := w.search(c.q); len(hits) != c.want || c.want == 1 && hits[0].Record != said {
+		if hits := w.search(c.q); len(hits) != c.want {
 			t.Errorf("%+v found %+v, want %d", c.q, hits, c.want)
 		}
 	}
@@ -182,7 +181,7 @@ func TestNotes(t *testing.T) {
 	}
 }
 
-func TestQuickFindsAnOldRareWordAmongCommonOnes(t *testing.T) {
+func TestAnOldRareWordIsFoundAmongCommonOnes(t *testing.T) {
 	w := newWorld(t)
 	s := fake.New(first)
 	old := s.User("build the zeppelin test")
@@ -190,7 +189,7 @@ func TestQuickFindsAnOldRareWordAmongCommonOnes(t *testing.T) {
 		s.User(fmt.Sprint("build test ", i))
 	}
 	w.index(s)
-	if hits := w.search(Query{Text: "build test zeppelin", Limit: 1, Quick: true}); len(hits) != 1 || hits[0].Record != old || hits[0].Share != 1 {
+	if hits := w.search(Query{Text: "build test zeppelin", Limit: 1, keys: 2000}); len(hits) != 1 || hits[0].Record != old || hits[0].Share != 1 {
 		t.Errorf("got %+v", hits)
 	}
 }
@@ -205,7 +204,7 @@ func TestACommonWordIsFoundInEveryProject(t *testing.T) {
 		large.Agent(fmt.Sprint("build ", i))
 	}
 	w.index(large)
-	if hits := w.search(Query{Text: "build", Limit: 1, Quick: true}); len(hits) != 1 || hits[0].Session != first {
+	if hits := w.search(Query{Text: "build", Limit: 1, keys: 2000}); len(hits) != 1 || hits[0].Session != first {
 		t.Errorf("got %+v", hits)
 	}
 }

@@ -16,7 +16,7 @@ const (
 	// What each folder in use adds to the work. The effort keeps a first answer
 	// within five times the cost of an idle hook, however large the index.
 	questionsEach = 8
-	effortEach    = 100
+	effortEach    = 90
 	// leisure is the further effort of a request that is not Hurried.
 	leisure     = 300
 	answersEach = 2
@@ -131,13 +131,18 @@ func (a *answering) askAll(ctx context.Context, asks []ask) error {
 	}
 	project := transcript.Project(a.Cwd)
 	list, notesErr := notes.List(a.Store, project)
+	// Reading the notes was work too, but they must not crowd out the index.
+	const notesInAUnit, least = 3, 30
+	a.effort = max(a.effort-recall.Effort(len(list)/notesInAUnit), least)
 	list = a.Reader.Lacks(list)
 	searchable := make([]recall.Note, len(list))
 	for i, n := range list {
 		searchable[i] = recall.Note{ID: n.ID, Text: n.Text, Time: n.Time, Source: string(n.Source)}
 	}
 	index, indexErr := recall.Open(a.Store)
-	defer index.Close()
+	if indexErr == nil { // otherwise it is empty, and the notes still answer
+		defer index.Close()
+	}
 	for _, q := range asks {
 		hits, err := index.Answer(ctx, recall.Question{
 			Text: q.text, About: q.about, Setting: q.setting, Project: project, Notes: searchable,

@@ -108,6 +108,7 @@ func FuzzAnswer(f *testing.F) {
 	f.Add("How are tries and possibilities dying?", "Try the possibility of dying, always.")
 	f.Add("为什么金额用分存储？", "金额一律用分存储")
 	f.Fuzz(func(t *testing.T, question, text string) {
+		text = strings.ToValidUTF8(text, "") // as all that the index holds is
 		q := Parse(question, []string{question}, nil)
 		q.Rare = true
 		spots, _ := q.spots(text)
