@@ -66,8 +66,7 @@ func Lasting(message string) (list []Instruction) {
 	aside := len(sentences) <= maxAside
 	for i, s := range sentences {
 		has := func(phrases string) bool { return prose.Mentions(s.Text, phrases) }
-		// prose takes "From now on:" for a nudge, like "go on".
-		orders := s.Form != prose.Question && (s.Form != prose.Nudge || has(henceforth)) || has(", can you always|, could you always")
+		orders := s.Form != prose.Question && s.Form != prose.Nudge || has(", can you always|, could you always")
 		if !orders || has(passing) || has(musing) || describes(s.Text) && !has(henceforth) {
 			continue
 		}

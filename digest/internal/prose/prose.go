@@ -146,7 +146,8 @@ func Sentences(text string) (list []string) {
 func sentenceEnd(text string) int {
 	inCode, clause, space := false, 0, 0
 	for i, r := range text {
-		end := i + utf8.RuneLen(r)
+		_, width := utf8.DecodeRuneInString(text[i:])
+		end := i + width
 		atSpace := end == len(text) || text[end] == ' '
 		switch {
 		case i > maxSentence:

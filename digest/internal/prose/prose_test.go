@@ -13,6 +13,7 @@ func TestWeigh(t *testing.T) {
 	}{
 		{"yep, go ahead", Nudge, 0},
 		{"B.", Nudge, 0},
+		{"From now on:", Statement, General},
 		{"続けてください", Nudge, 0},
 		{"why is the cart slow", Question, 0},
 		{"これは何のためですか", Question, 0},
@@ -39,6 +40,12 @@ func TestWeigh(t *testing.T) {
 func TestSentences(t *testing.T) {
 	got := Sentences("1. Use `a. B` e.g. in v1.2! Why?  はい。いいえ")
 	if want := []string{"1. Use `a. B` e.g. in v1.2!", "Why?", "はい。", "いいえ"}; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestInvalidTextIsOneSentence(t *testing.T) {
+	if got := Sentences("\xe9"); len(got) != 1 {
 		t.Errorf("got %q", got)
 	}
 }

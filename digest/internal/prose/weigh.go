@@ -27,7 +27,7 @@ const (
 )
 
 func weigh(text string, w words) (Form, int) {
-	if isNudge(w) || w.without(assent).starts("hang on|hold on|one sec|one moment|just a sec|just a moment|give me a") {
+	if isNudge(w) && !w.has("from now on") || w.without(assent).starts("hang on|hold on|one sec|one moment|just a sec|just a moment|give me a") {
 		return Nudge, 0
 	}
 	weight := wording(text, w)
