@@ -103,7 +103,8 @@ func contents(d digest.Digest) string {
 	add(d.Count(digest.Said), "1 of your messages", "N of your messages")
 	add(d.Count(digest.Failing), "1 failing command", "N failing commands")
 	add(d.Count(digest.Lesson, digest.Revert), "1 lesson", "N lessons")
-	add(d.Count(digest.Note, digest.Cue), "1 note", "N notes")
+	add(d.Count(digest.Note), "1 note", "N notes")
+	add(d.Count(digest.Cue), "1 folder cue", "N folder cues")
 	add(d.Count(digest.Check, digest.Command), "1 command", "N commands")
 	add(d.Count(digest.Edit, digest.Git, digest.Plan, digest.Task, digest.Job, digest.Outside, digest.Report, digest.Read, digest.Next),
 		"work in flight", "work in flight")
