@@ -18,6 +18,7 @@ type app struct {
 	stdout    io.Writer
 	stderr    io.Writer
 	out       *ui.Printer // stdout, for people
+	aside     *ui.Printer // stderr, for people
 	now       func() time.Time
 	getenv    func(string) string
 	home      string // empty if unknown

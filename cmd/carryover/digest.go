@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"strings"
 
 	"github.com/carryover/carryover/cmd/carryover/internal/ui"
@@ -99,7 +98,7 @@ func (c *digestCmd) choose(o transcript.Outline) (int, transcript.Compaction, er
 
 // print keeps stdout for the digest itself, and says which it is on stderr.
 func (c *digestCmd) print(a *app, r digestReport, dropped int) {
-	aside := ui.New(os.Stderr, a.getenv)
+	aside := a.aside
 	which := fmt.Sprintf("compaction %d of %d", r.Compactions-r.Boundary+1, r.Compactions)
 	if r.Boundary == 0 {
 		which = "as it stands, with no summary to subtract"

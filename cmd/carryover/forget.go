@@ -82,7 +82,7 @@ func confirmForget(a *app, c capture.Capturer, id string) error {
 	if !ui.IsTerminal(a.stdin) {
 		return hinted{fmt.Errorf("%s was not erased: there is no terminal to ask on", what), "add --yes"}
 	}
-	ui.New(os.Stderr, a.getenv).Wrapped("", "This erases "+what+" from the store, with its digests and notes. It cannot be undone.")
+	a.aside.Wrapped("", "This erases "+what+" from the store, with its digests and notes. It cannot be undone.")
 	if !a.ask("Erase it?") {
 		return errors.New("nothing was erased")
 	}

@@ -27,8 +27,8 @@ func run(args []string) int {
 		a.runHook(args[1:])
 		return exitOK
 	}
-	a.out = ui.New(os.Stdout, os.Getenv)
-	return report(ui.New(os.Stderr, os.Getenv), a.dispatch(args))
+	a.out, a.aside = ui.New(os.Stdout, a.getenv), ui.New(os.Stderr, a.getenv)
+	return report(a.aside, a.dispatch(args))
 }
 
 // exitCode is the error of a command that has said all it has to say.
@@ -59,16 +59,20 @@ func report(stderr *ui.Printer, err error) int {
 	if code, ok := errors.AsType[exitCode](err); ok {
 		return int(code)
 	}
-	var hint string
-	var h interface{ Hint() string }
-	if errors.As(err, &h) {
-		hint = h.Hint()
-	} else if errors.Is(err, store.ErrNewer) {
-		hint = "upgrade carryover; nothing was changed"
-	}
-	stderr.Error(err.Error(), hint)
+	stderr.Error(shown(err.Error()), hintOf(err))
 	if _, ok := errors.AsType[usageError](err); ok {
 		return exitUsage
 	}
 	return exitFailure
+}
+
+func hintOf(err error) string {
+	var h interface{ Hint() string }
+	switch {
+	case errors.As(err, &h):
+		return h.Hint()
+	case errors.Is(err, store.ErrNewer):
+		return "upgrade carryover; nothing was changed"
+	}
+	return ""
 }

@@ -16,11 +16,6 @@ import (
 	"github.com/carryover/carryover/transcript/store"
 )
 
-type recallCommands struct {
-	Recall recallCmd `cmd:"" group:"Recall" help:"Search this project's sessions and notes."`
-	Show   showCmd   `cmd:"" group:"Recall" help:"Read a record, and those around it."`
-}
-
 const (
 	maxHits = 50
 	// The time that recall spends on catching up before it answers.
@@ -32,7 +27,7 @@ const (
 type recallCmd struct {
 	Words   []string `arg:"" optional:"" help:"Plain words. Put -- before one that starts with a dash."`
 	All     bool     `help:"Search every project."`
-	Limit   int      `short:"n" default:"10" placeholder:"N" help:"Show at most N hits (10; up to 50)."`
+	Limit   int      `short:"n" default:"10" placeholder:"N" help:"Show at most N hits, up to 50."`
 	Rebuild bool     `help:"Make the index anew first, however long it takes. Needs no words."`
 	JSON    bool     `help:"Report as JSON."`
 }
@@ -57,7 +52,7 @@ func (cmd *recallCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	stderr := ui.New(os.Stderr, a.getenv)
+	stderr := a.aside
 	if cmd.Rebuild {
 		if _, err := updateIndex(context.Background(), c.Store, recall.Options{Rebuild: true}, paced(stderr)); err != nil {
 			return err

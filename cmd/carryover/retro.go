@@ -20,7 +20,7 @@ import (
 type retroCmd struct {
 	Sources     []string      `arg:"" optional:"" name:"path|session" help:"Transcripts (.jsonl or .gz), folders of them, or starts of sessions' ids. By default, every session, archived ones too."`
 	Peer        string        `placeholder:"COMMAND" help:"Also measure another tool's SessionStart hook. The shell runs it in a scratch home, with none of your environment but PATH, so give absolute paths."`
-	PeerTimeout time.Duration `default:"15s" help:"How long the peer has for one compaction."`
+	PeerTimeout time.Duration `default:"15s" placeholder:"TIME" help:"How long the peer has for one compaction."`
 	JSON        bool          `name:"json" help:"Report as JSON."`
 }
 
@@ -35,7 +35,7 @@ func (c *retroCmd) Run(a *app) error {
 	}
 	ctx, stop := untilSignal()
 	defer stop()
-	stderr := ui.New(os.Stderr, a.getenv)
+	stderr := a.aside
 	progress := paced(stderr)
 	o := c.options(a)
 	o.Progress = func(done, total int64) { progress("Replaying", done, total) }

@@ -128,13 +128,14 @@ const (
 
 func drawSessions(p *ui.Printer, listed, all []archive.Session) {
 	var size, stored, largest int64
+	var ids []string
 	for _, s := range all {
-		size, stored = size+s.Size, stored+s.Stored
+		size, stored, ids = size+s.Size, stored+s.Stored, append(ids, s.ID)
 	}
 	for _, s := range listed {
 		largest = max(largest, s.Size)
 	}
-	short := shortIDs(all)
+	short := shortIDs(ids)
 	rows := [][]string{{p.Bold("SESSION"), p.Bold("LAST ACTIVE"), p.Bold("PROJECT"), p.Bold("   SIZE"), p.Bold("COMPACTIONS")}}
 	anyGone := false
 	for _, s := range listed {
@@ -151,7 +152,7 @@ func drawSessions(p *ui.Printer, listed, all []archive.Session) {
 		g := lead(s)
 		rows = append(rows, []string{
 			id, s.Modified.Local().Format(minuteLayout), string(project), fmt.Sprintf("%7s", ui.Size(s.Size)),
-			fmt.Sprintf("%2d %s", len(g.Boundaries), strip(p, g, s.Size, largest)),
+			fmt.Sprintf("%2d %s", len(g.Boundaries), strip(p, g.Boundaries, g.Size, s.Size, largest)),
 		})
 	}
 	p.Table(rows)
@@ -187,7 +188,7 @@ func drawSession(p *ui.Printer, s archive.Session) {
 		p.Wrapped("", shown(strings.TrimPrefix(f.Name, s.ID+"/")))
 		var rows [][]string
 		for i, g := range f.Generations {
-			row := []string{"  " + strconv.Itoa(i+1), p.Accent(g.ID), g.Modified.Local().Format(minuteLayout), fmt.Sprintf("%7s", ui.Size(g.Size)), strip(p, g, g.Size, largest)}
+			row := []string{"  " + strconv.Itoa(i+1), p.Accent(g.ID), g.Modified.Local().Format(minuteLayout), fmt.Sprintf("%7s", ui.Size(g.Size)), strip(p, g.Boundaries, g.Size, g.Size, largest)}
 			if len(g.Boundaries) > 0 {
 				row = append(row, ui.Count(len(g.Boundaries), "compaction"))
 			}
@@ -197,23 +198,20 @@ func drawSession(p *ui.Printer, s archive.Session) {
 	}
 }
 
-// strip draws size as a bar, with a mark where each of g's compactions fell.
-func strip(p *ui.Printer, g archive.Generation, size, largest int64) string {
+// strip draws size as a bar, with a mark for each boundary in a transcript of
+// that length.
+func strip(p *ui.Printer, boundaries []int64, length, size, largest int64) string {
 	cells := slices.Repeat([]string{p.Accent("━")}, int(max(1, (size*stripWidth+largest-1)/max(largest, 1))))
-	for _, offset := range g.Boundaries {
-		cells[min(max(offset*int64(len(cells))/max(g.Size, 1), 0), int64(len(cells)-1))] = p.Warn("┃")
+	for _, offset := range boundaries {
+		cells[min(max(offset*int64(len(cells))/max(length, 1), 0), int64(len(cells)-1))] = p.Warn("┃")
 	}
 	return strings.Join(cells, "")
 }
 
 // shortIDs gives each session the shortest start of its id, from eight
 // characters on, that names it alone.
-func shortIDs(sessions []archive.Session) map[string]string {
-	var ids []string
-	for _, s := range sessions {
-		ids = append(ids, s.ID)
-	}
-	slices.Sort(ids)
+func shortIDs(ids []string) map[string]string {
+	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
 	short := map[string]string{}
 	for i, id := range ids {
 		n := min(8, len(id))

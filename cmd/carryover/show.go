@@ -16,7 +16,7 @@ const maxContext = 50
 
 type showCmd struct {
 	Address string `arg:"" help:"SESSION:RECORD or note:ID, from a digest or from recall."`
-	Context int    `short:"C" default:"2" placeholder:"N" help:"Show N records before and after (2; up to 50)."`
+	Context int    `short:"C" default:"2" placeholder:"N" help:"Show N records before and after, up to 50."`
 	Page    int    `default:"1" placeholder:"N" help:"Show that page of a long record."`
 	Full    bool   `help:"Show a long record whole."`
 	JSON    bool   `help:"Report as JSON."`

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 
 	"github.com/carryover/carryover/cmd/carryover/internal/ui"
 	"github.com/carryover/carryover/transcript/archive"
@@ -36,7 +35,7 @@ func (cmd *verifyCmd) Run(a *app) error {
 		return err
 	}
 	report := verifyReport{Schema: schema, Problems: []archive.Problem{}}
-	progress := paced(ui.New(os.Stderr, a.getenv))
+	progress := paced(a.aside)
 	for i, id := range ids {
 		progress("Verifying", int64(i), int64(len(ids)))
 		one, err := archive.Verify(context.Background(), s, id)

@@ -22,7 +22,7 @@ import (
 type watchCmd struct {
 	Once        bool          `help:"Archive and index everything now, then exit."`
 	JSON        bool          `help:"Report as JSON; without --once, one line for each capture."`
-	QuietPeriod time.Duration `placeholder:"20s" help:"How long a session rests before it is captured."`
+	QuietPeriod time.Duration `placeholder:"TIME" help:"How long a session rests before it is captured. Default: 20s."`
 }
 
 type sweepReport struct {
@@ -44,7 +44,7 @@ func (cmd *watchCmd) Run(a *app) error {
 	if c.ClaudeDir, err = filepath.Abs(c.ClaudeDir); err != nil { // manifests record whole paths
 		return err
 	}
-	stderr := ui.New(os.Stderr, a.getenv)
+	stderr := a.aside
 	if err := consent(c.Store, stderr); err != nil {
 		return err
 	}

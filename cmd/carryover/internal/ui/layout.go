@@ -8,18 +8,6 @@ import (
 	"github.com/charmbracelet/x/ansi"
 )
 
-// Wrapped prints text after a prefix. On a terminal it is wrapped, with later
-// lines indented to match; piped, it stays one line for grep.
-func (p *Printer) Wrapped(prefix, text string) {
-	if !p.terminal {
-		p.Line(prefix, text)
-		return
-	}
-	indent := lipgloss.Width(prefix)
-	text = ansi.Wrap(text, max(p.width-indent, 20), "")
-	p.Line(prefix, strings.ReplaceAll(text, "\n", "\n"+strings.Repeat(" ", indent)))
-}
-
 // Table prints rows in aligned columns. On a terminal, what does not fit is
 // cut from the end of a row.
 func (p *Printer) Table(rows [][]string) {
@@ -63,24 +51,4 @@ func (p *Printer) Progress(label string, done, total int64) {
 		line = fmt.Sprintf("%s %s %3.0f%%", label, p.Bar(share, 30), 100*share)
 	}
 	_, _ = fmt.Fprint(p.w, "\r", ansi.EraseEntireLine, line)
-}
-
-// Size spells a number of bytes.
-func Size(n int64) string {
-	value, units := float64(n), []string{"B", "kB", "MB", "GB", "TB"}
-	for value >= 999.5 && len(units) > 1 {
-		value, units = value/1000, units[1:]
-	}
-	if value < 9.95 && units[0] != "B" {
-		return fmt.Sprintf("%.1f %s", value, units[0])
-	}
-	return fmt.Sprintf("%.0f %s", value, units[0])
-}
-
-// Count spells a number with its noun, whose plural adds an s.
-func Count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }

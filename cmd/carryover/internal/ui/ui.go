@@ -28,12 +28,14 @@ type Printer struct {
 	w        io.Writer
 	renderer *lipgloss.Renderer
 	terminal bool
+	wraps    bool
 	width    int
 }
 
 // New returns a Printer that styles its output if f is a terminal that wants it.
 func New(f *os.File, getenv func(string) string) *Printer {
 	p := &Printer{w: f, renderer: lipgloss.NewRenderer(f), terminal: IsTerminal(f), width: defaultWidth}
+	p.wraps = p.terminal
 	p.renderer.SetColorProfile(termenv.Ascii)
 	if p.terminal && getenv("NO_COLOR") == "" && getenv("TERM") != "dumb" {
 		p.renderer.SetColorProfile(termenv.ANSI)
@@ -60,9 +62,9 @@ func (p *Printer) Linef(format string, args ...any) { p.Line(fmt.Sprintf(format,
 
 // Error prints an error, and its hint if there is one.
 func (p *Printer) Error(message, hint string) {
-	p.Line(p.Bad("carryover:"), " ", message)
+	p.Wrapped(p.Bad("carryover:")+" ", message)
 	if hint != "" {
-		p.Line(p.Faint("hint:"), " ", hint)
+		p.Wrapped(p.Faint("hint:")+" ", p.Code(hint))
 	}
 }
 

@@ -9,15 +9,6 @@ import (
 	"github.com/carryover/carryover/transcript/archive"
 )
 
-type archiveCommands struct {
-	Watch    watchCmd    `cmd:"" group:"Archive" help:"Archive transcripts as they change, whether or not hooks fire."`
-	Sessions sessionsCmd `cmd:"" group:"Archive" help:"List the archived sessions."`
-	Verify   verifyCmd   `cmd:"" group:"Archive" help:"Check every byte of the archive."`
-	Restore  restoreCmd  `cmd:"" group:"Archive" help:"Put an archived session back, so that it can be resumed."`
-	Forget   forgetCmd   `cmd:"" group:"Archive" help:"Erase a session from the store, for good."`
-	Sweep    sweepCmd    `cmd:"" hidden:"" help:"What the hooks start in the background."`
-}
-
 func (a *app) capturer() (capture.Capturer, error) {
 	s, err := a.store()
 	executable, _ := os.Executable() // without it, hooks start no sweep

@@ -1,0 +1,83 @@
+package main
+
+import (
+	"strings"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/carryover/carryover/cmd/carryover/internal/ui"
+)
+
+// examplesOf returns the examples in a command's help.
+func examplesOf(command *kong.Node) (list []ui.Term) {
+	for _, e := range examples() {
+		if e.command == command.Path() {
+			list = append(list, ui.Term{Name: strings.TrimSpace(command.FullPath() + " " + e.args), Meaning: e.meaning})
+		}
+	}
+	return list
+}
+
+type example struct{ command, args, meaning string }
+
+// examples has lines for every command, and a test parses each of them.
+func examples() []example {
+	return []example{
+		{"", "demo", "Try it"},
+		{"", "init", "Install it"},
+		{"", "recall refund rounding", "Search earlier sessions"},
+		{"", "help recall", "Read about one command"},
+		{"demo", "", "Compare a summary with its digest"},
+		{"init", "", "Show the change, then ask"},
+		{"init", "--yes --import", "Install, and archive earlier sessions"},
+		{"init", "--remove", "Undo it"},
+		{"status", "", "The same as carryover alone"},
+		{"status", "--json", "For a prompt or a script"},
+		{"doctor", "", "Run it where you start Claude Code"},
+		{"digest", "", "The newest compaction here"},
+		{"digest", "5e55 --boundary 2", "A session's last compaction but one"},
+		{"digest", "--explain", "Why each line is there, or is not"},
+		{"retro", "", "Every compaction on this machine"},
+		{"retro", "5e55 --json", "One session's, as JSON"},
+		{"recall", "how is a refund rounded", "Plain words will do"},
+		{"recall", "ECONNRESET --all -n 3", "The best three, in any project"},
+		{"show", "5e551011:9c2f04d7", "A hit, with its neighbours"},
+		{"show", "5e551011:9c2f04d7 -C 0", "The record alone"},
+		{"note", `"Prices are in cents"`, "About the project"},
+		{"note", `--path cart "Round down"`, "About one folder"},
+		{"notes", "", "List them, with their ids"},
+		{"notes", "--remove 5d1c09ab", "Erase one"},
+		{"pending", "", "List the items, with their ids"},
+		{"pending", "--done 7be20c41", "Close one that needs no note"},
+		{"reconcile", "", "Now, without waiting for a hook"},
+		{"cues", "init", "Start using cues here"},
+		{"cues", "explain cart --answers", "What an agent is told in cart/"},
+		{"cues init", "", "For the project that you are in"},
+		{"cues validate", "--all", "Every file of the project"},
+		{"cues validate", "--format sarif", "For code scanning"},
+		{"cues explain", "cart", "Its own cues and those above it"},
+		{"cues explain", "cart --answers", "With their answers"},
+		{"cues note", `--query "Why cents?"`, "Ask it in this folder"},
+		{"cues remove", `--query "Why cents?"`, "Stop asking it"},
+		{"cues prune", "--all --dry-run", "See what would go"},
+		{"cues event", "< call.json", "As a hook of another runtime"},
+		{"cues handoff", "< session.json", "As a hook of another runtime"},
+		{"sessions", "-n 10", "The latest ten"},
+		{"sessions", "5e55", "One session's files and generations"},
+		{"restore", "5e55", "Then: claude --resume"},
+		{"restore", "5e55 --to copy.jsonl", "Into a file of your own"},
+		{"verify", "", "Exits 1 if anything is damaged"},
+		{"forget", "5e55", "Say what would go, then ask"},
+		{"watch", "--once", "Archive what there is, and exit"},
+		{"watch", "", "Keep watching until interrupted"},
+		{"service", "print", "Read what would be installed"},
+		{"service install", "", "Run it again after an upgrade"},
+		{"service remove", "", "The archive stays"},
+		{"service print", "--for launchd", "The agent for macOS"},
+		{"completion", "bash > ~/.local/share/bash-completion/completions/carryover", "bash, with the bash-completion package"},
+		{"completion", `zsh > "${fpath[1]}/_carryover"`, "zsh, with compinit"},
+		{"completion", "fish > ~/.config/fish/completions/carryover.fish", "fish"},
+		{"hook", "Stop < payload.json", "Replay a payload"},
+		{"help", "cues explain", "The same as --help after it"},
+	}
+}
