@@ -9,6 +9,8 @@ import (
 	"github.com/carryover/carryover/transcript/archive"
 )
 
+const emptyArchive = "The archive is empty. `carryover watch --once` fills it."
+
 func (a *app) capturer() (capture.Capturer, error) {
 	s, err := a.store()
 	executable, _ := os.Executable() // without it, hooks start no sweep

@@ -74,9 +74,9 @@ func examples() []example {
 		{"service install", "", "Run it again after an upgrade"},
 		{"service remove", "", "The archive stays"},
 		{"service print", "--for launchd", "The agent for macOS"},
-		{"completion", "bash > ~/.local/share/bash-completion/completions/carryover", "bash, with the bash-completion package"},
-		{"completion", `zsh > "${fpath[1]}/_carryover"`, "zsh, with compinit"},
-		{"completion", "fish > ~/.config/fish/completions/carryover.fish", "fish"},
+		{"completion", "bash >> ~/.bashrc", "Then start a new shell"},
+		{"completion", "zsh >> ~/.zshrc", "It must come after compinit"},
+		{"completion", "fish > ~/.config/fish/completions/carryover.fish", "It works at once"},
 		{"hook", "Stop < payload.json", "Replay a payload"},
 		{"help", "cues explain", "The same as --help after it"},
 	}

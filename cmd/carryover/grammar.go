@@ -105,6 +105,7 @@ func misuse(command *kong.Node, rest []string, refusal error) error {
 		name, _, _ = strings.Cut(name, ">")
 		message = command.Path() + " needs " + strings.ToUpper(name)
 	}
+	message = strings.NewReplacer("a valid 64 bit int", "a whole number", "int value", "a whole number", "<shell>", "SHELL").Replace(message)
 	hint := seeHelp(command)
 	if suggestion != "" {
 		hint = "did you mean " + strings.ReplaceAll(suggestion, `"`, "`")

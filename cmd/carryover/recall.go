@@ -58,6 +58,9 @@ func (cmd *recallCmd) Run(a *app) error {
 			return err
 		}
 		if stderr.Line("Rebuilt the index."); len(cmd.Words) == 0 {
+			if cmd.JSON {
+				return printJSON(a.stdout, recallReport{schema, recall.Preface, "", true, []recall.Hit{}})
+			}
 			return nil
 		}
 	}
@@ -82,7 +85,7 @@ func (cmd *recallCmd) Run(a *app) error {
 	case cmd.JSON:
 		return printJSON(a.stdout, recallReport{schema, recall.Preface, q.Project, search.complete, hits})
 	case len(hits) == 0:
-		a.out.Wrapped("", explainNoHits(c.Store, q.Project))
+		a.out.Wrapped("", a.out.Code(a.tilde(explainNoHits(c.Store, q.Project))))
 	default:
 		cmd.print(a.out, hits)
 	}

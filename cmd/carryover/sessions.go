@@ -73,9 +73,9 @@ func (cmd *sessionsCmd) Run(a *app) error {
 		}
 		return errors.Join(printJSON(a.stdout, report), unread)
 	case cmd.Session != "":
-		drawSession(a.out, all[0])
+		a.drawSession(all[0])
 	case len(all) == 0:
-		a.out.Line("The archive is empty. ", a.out.Accent("carryover watch --once"), " fills it.")
+		a.out.Wrapped("", a.out.Code(emptyArchive))
 	default:
 		drawSessions(a.out, listed, all)
 	}
@@ -143,15 +143,13 @@ func drawSessions(p *ui.Printer, listed, all []archive.Session) {
 		if sourceGone(s) {
 			id, anyGone = id+p.Warn("*"), true
 		}
-		project := []rune(strings.Join(strings.Fields(shown(filepath.Base(s.Project))), " "))
+		project := strings.Join(strings.Fields(shown(filepath.Base(s.Project))), " ")
 		if s.Project == "" {
-			project = []rune("-")
-		} else if len(project) > 16 {
-			project = append(project[:15], '…')
+			project = "-"
 		}
 		g := lead(s)
 		rows = append(rows, []string{
-			id, s.Modified.Local().Format(minuteLayout), string(project), fmt.Sprintf("%7s", ui.Size(s.Size)),
+			id, s.Modified.Local().Format(minuteLayout), ui.Abridge(project, 16), fmt.Sprintf("%7s", ui.Size(s.Size)),
 			fmt.Sprintf("%2d %s", len(g.Boundaries), strip(p, g.Boundaries, g.Size, s.Size, largest)),
 		})
 	}
@@ -159,11 +157,12 @@ func drawSessions(p *ui.Printer, listed, all []archive.Session) {
 	p.Line()
 	p.Linef("%s, %s, stored in %s. In a bar, %s is a compaction.", ui.Count(len(all), "session"), ui.Size(size), ui.Size(stored), p.Warn("┃"))
 	if anyGone {
-		p.Line(p.Warn("*"), " Only the archive has it. ", p.Accent("carryover restore SESSION"), " puts it back.")
+		p.Wrapped(p.Warn("*")+" ", p.Code("Only the archive has it. `carryover restore SESSION` puts it back."))
 	}
 }
 
-func drawSession(p *ui.Printer, s archive.Session) {
+func (a *app) drawSession(s archive.Session) {
+	p := a.out
 	p.Line(p.Bold(s.ID))
 	source := shown(s.Source)
 	if sourceGone(s) {
@@ -174,7 +173,7 @@ func drawSession(p *ui.Printer, s archive.Session) {
 		{"size", ui.Size(s.Size) + ", stored in " + ui.Size(s.Stored)},
 	} {
 		if field[1] != "" {
-			p.Wrapped(p.Faint(fmt.Sprintf("%-12s", field[0])), field[1])
+			p.Wrapped(p.Faint(fmt.Sprintf("%-12s", field[0])), a.tilde(field[1]))
 		}
 	}
 	var largest int64

@@ -30,7 +30,7 @@ func (a *app) source(arg string) (source, error) {
 		return fileSource(arg, info.Size()), nil
 	}
 	if strings.ContainsAny(arg, `/\.`) {
-		return source{}, err
+		return source{}, hinted{fmt.Errorf("%s: %w", arg, errors.Unwrap(err)), "name a transcript's file, or a session by the start of its id"}
 	}
 	files := transcript.Sessions(a.claudeDir)
 	ids := make([]string, 0, len(files))

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"slices"
 	"sync"
 	"time"
 
@@ -36,6 +37,7 @@ type hooksStatus struct {
 	Installed bool            `json:"installed"`
 	Scopes    []install.Scope `json:"scopes"`
 	Plugin    string          `json:"plugin,omitempty"`
+	Disabled  bool            `json:"disabled"` // by CARRYOVER_DISABLE
 	LastRan   time.Time       `json:"last_ran,omitzero"`
 }
 
@@ -69,6 +71,7 @@ func (cmd *statusCmd) Run(a *app) error {
 		return err
 	}
 	r := statusReport{Schema: schema, Project: w.project, Hooks: readHooksStatus(w)}
+	r.Hooks.Disabled = !slices.Contains([]string{"", "0", "false"}, a.getenv("CARRYOVER_DISABLE"))
 	var storeErr error
 	var measuring sync.WaitGroup
 	measuring.Go(func() { r.Store, storeErr = readStoreStatus(w.Store) })

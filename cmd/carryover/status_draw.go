@@ -48,7 +48,10 @@ func (a *app) describeHooks(h hooksStatus) string {
 		places = append(places, "as a plugin")
 	}
 	text := " Installed " + strings.Join(places, " and ")
-	if h.LastRan.IsZero() {
+	switch {
+	case h.Disabled:
+		return a.out.Warn("!") + text + ", but CARRYOVER_DISABLE is set"
+	case h.LastRan.IsZero():
 		return a.out.Good("✓") + text + "; they start with your next session"
 	}
 	return a.out.Good("✓") + text + "; last ran " + ui.Ago(a.now().Sub(h.LastRan))
@@ -122,6 +125,7 @@ func nextSteps(r statusReport) (steps []ui.Term) {
 	installed := r.Hooks.Installed
 	offer(!installed, "demo", "See it work on a made-up session")
 	offer(r.Compactions > 0, "digest", "Show what a compaction dropped")
+	offer(!installed && r.Compactions > 0, "retro", "Measure the digest on your own history")
 	offer(!installed, "init", "Register the hooks; it shows the change and asks")
 	offer(installed && (r.Digests.Missed > 0 || r.Hooks.LastRan.IsZero()), "doctor", "Check that the hooks work")
 	offer(r.Pending > 0, "pending", "List what no note covers")

@@ -81,6 +81,10 @@ func (r *verifyReport) add(one archive.Report) {
 }
 
 func (r *verifyReport) draw(p *ui.Printer) error {
+	if r.OK && r.Sessions == 0 {
+		p.Wrapped("", p.Code(emptyArchive))
+		return nil
+	}
 	if r.OK {
 		p.Wrapped(p.Good("✓")+" ", fmt.Sprintf("The archive is intact: %s, %s, %s, %s.",
 			ui.Count(r.Sessions, "session"), ui.Count(r.Generations, "generation"), ui.Count(r.Segments, "segment"), ui.Size(r.Bytes)))

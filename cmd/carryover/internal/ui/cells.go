@@ -7,3 +7,16 @@ func Width(line string) int { return ansi.StringWidth(line) }
 
 // Cut shortens a line to width cells, with a mark at the cut.
 func Cut(line string, width int) string { return ansi.Truncate(line, width, "…") }
+
+// Abridge shortens a name to width cells by cutting its middle, since names
+// that begin alike tend to differ at the end.
+func Abridge(name string, width int) string {
+	if Width(name) <= width {
+		return name
+	}
+	tail := []rune(name)
+	for Width(string(tail)) > width/3 {
+		tail = tail[1:]
+	}
+	return Cut(name, width-Width(string(tail))) + string(tail)
+}

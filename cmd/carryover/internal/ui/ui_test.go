@@ -39,6 +39,7 @@ func TestWrapFitsAndLosesNothing(t *testing.T) {
 
 func TestAmounts(t *testing.T) {
 	for _, c := range [][2]string{
+		{Abridge("issue-solver-1784", 12), "issue-s…1784"}, {Abridge("shop", 4), "shop"},
 		{Size(999), "999 B"}, {Size(1500), "1.5 kB"}, {Size(999_600), "1.0 MB"}, {Size(12e9), "12 GB"},
 		{Ago(-time.Hour), "just now"}, {Ago(61 * time.Second), "1 minute ago"}, {Ago(47 * time.Hour), "47 hours ago"}, {Ago(49 * time.Hour), "2 days ago"},
 	} {
