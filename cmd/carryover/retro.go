@@ -51,7 +51,7 @@ func (c *retroCmd) Run(a *app) error {
 		drawRetro(a.out, r)
 	case r.Transcripts > 0 || len(r.Unread) == 0:
 		a.out.Wrapped("", "Nothing to measure: "+c.lack(a, r.Transcripts)+".")
-		a.out.Line(a.out.Accent("carryover demo"), " shows a compaction of a made-up session.")
+		a.out.Line(a.out.Code("`carryover demo` shows a compaction of a made-up session."))
 	}
 	if n := len(r.PeerFailures); n > 0 {
 		stderr.Wrapped("", stderr.Warn("The peer failed")+fmt.Sprintf(" on %d of %s, which count as no text. The first: %s",

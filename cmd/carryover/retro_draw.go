@@ -139,7 +139,7 @@ func projectLabel(project string, all []retro.Project) string {
 		shared = max(shared, n)
 	}
 	if shared == 0 || shared == len(parts) {
-		return ui.Cut(parts[0], retroLabel)
+		return ui.Abridge(parts[0], retroLabel)
 	}
 	return ui.Cut(ui.Cut(parts[0], retroLabel/2)+" ("+parts[shared]+")", retroLabel)
 }
