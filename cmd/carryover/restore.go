@@ -19,7 +19,7 @@ import (
 type restoreCmd struct {
 	Session    string `arg:"" help:"The session's id, or the start of it."`
 	To         string `placeholder:"FILE" help:"Write here, and not into Claude Code's folder; - is stdout."`
-	Generation string `placeholder:"ID" help:"An older generation, by its id or its number in 'carryover sessions SESSION'."`
+	Generation string `placeholder:"ID" help:"An older generation, by its id or by the number that sessions lists."`
 	File       string `placeholder:"NAME" help:"Only this file of the session, such as subagents/agent-1.jsonl."`
 	JSON       bool   `help:"Report as JSON."`
 }

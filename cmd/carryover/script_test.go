@@ -20,6 +20,10 @@ func TestMain(m *testing.M) {
 
 // TestScripts runs the real main against each script, in a home of its own.
 func TestScripts(t *testing.T) {
+	stores, err := filepath.Abs("../../testdata/stores")
+	if err != nil {
+		t.Fatal(err)
+	}
 	testscript.Run(t, testscript.Params{
 		Dir:                 "../../testdata/scripts",
 		UpdateScripts:       *update,
@@ -29,6 +33,7 @@ func TestScripts(t *testing.T) {
 			bin, _, _ := strings.Cut(env.Getenv("PATH"), string(os.PathListSeparator))
 			env.Vars = append(env.Vars, sandbox.Env(home)...)
 			env.Setenv("PATH", bin+":/usr/bin:/bin")
+			env.Setenv("STORES", stores)
 			return os.MkdirAll(filepath.Join(home, ".claude"), 0o700)
 		},
 	})

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/carryover/carryover/cmd/carryover/internal/ui"
+	"github.com/carryover/carryover/hooks/capture"
 	"github.com/carryover/carryover/transcript/archive"
 )
 
@@ -148,9 +149,13 @@ func drawSessions(p *ui.Printer, listed, all []archive.Session) {
 			project = "-"
 		}
 		g := lead(s)
+		compactions := fmt.Sprintf("%2d %s", len(g.Boundaries), strip(p, g.Boundaries, g.Size, s.Size, largest))
+		if strings.HasPrefix(g.File, capture.MemoryFolder+"/") {
+			compactions = p.Faint(" - " + ui.Count(len(s.Files), "memory file"))
+		}
 		rows = append(rows, []string{
 			id, s.Modified.Local().Format(minuteLayout), ui.Abridge(project, 16), fmt.Sprintf("%7s", ui.Size(s.Size)),
-			fmt.Sprintf("%2d %s", len(g.Boundaries), strip(p, g.Boundaries, g.Size, s.Size, largest)),
+			compactions,
 		})
 	}
 	p.Table(rows)

@@ -62,6 +62,8 @@ type storeStatus struct {
 	Sessions     int    `json:"sessions"` // of every project
 	ArchiveOff   bool   `json:"archive_off"`
 	Watching     bool   `json:"watching"`
+
+	accepted bool // that every session may be archived
 }
 
 // Run writes nothing, and reports all that it could read before any error.
@@ -127,7 +129,7 @@ func (d *digestsStatus) add(entries []journal.Entry) {
 func readStoreStatus(s store.Store) (storeStatus, error) {
 	config, configErr := s.Config()
 	archived, err := capture.ReadStatus(s)
-	status := storeStatus{s.Dir, archived.Bytes, archived.Bytes, archived.Sessions, config.ArchiveOff, archived.Watching}
+	status := storeStatus{s.Dir, archived.Bytes, archived.Bytes, archived.Sessions, config.ArchiveOff, archived.Watching, archived.Accepted}
 	// Through DirFS, a store that is a link is followed.
 	_ = fs.WalkDir(os.DirFS(s.Dir), ".", func(path string, entry fs.DirEntry, err error) error {
 		if path == "archive" && entry.IsDir() {

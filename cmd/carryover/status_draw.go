@@ -129,7 +129,7 @@ func nextSteps(r statusReport) (steps []ui.Term) {
 	offer(!installed, "init", "Register the hooks; it shows the change and asks")
 	offer(installed && (r.Digests.Missed > 0 || r.Hooks.LastRan.IsZero()), "doctor", "Check that the hooks work")
 	offer(r.Pending > 0, "pending", "List what no note covers")
-	offer(installed && !r.Store.ArchiveOff && r.Archived < r.Sessions, "watch --once", "Archive every project's sessions, now and later")
+	offer(installed && !r.Store.ArchiveOff && !r.Store.accepted && r.Archived < r.Sessions, "watch --once", "Archive every project's sessions, now and later")
 	offer(r.Archived > 0, "recall WORDS", "Search this project's sessions")
 	offer(true, "help", "List every command")
 	return steps

@@ -93,7 +93,7 @@ func (cmd *watchCmd) once(ctx context.Context, a *app, c capture.Capturer, stder
 	if cmd.JSON {
 		err = errors.Join(err, printJSON(a.stdout, sweepReport{schema, summary}))
 	} else if !summary.Off {
-		a.out.Wrapped("", describeSweep(summary, c.Root()))
+		a.out.Wrapped("", a.tilde(describeSweep(summary, c.Root())))
 	}
 	switch {
 	case ctx.Err() != nil:
@@ -108,7 +108,7 @@ func (cmd *watchCmd) follow(ctx context.Context, a *app, c capture.Capturer, std
 	var printing sync.Mutex
 	err := watch.Watcher{
 		Capturer: c, Quiet: cmd.QuietPeriod, After: refreshQuietly(c),
-		Ready: func() { stderr.Line("Watching ", c.Root()) },
+		Ready: func() { stderr.Line("Watching ", a.tilde(c.Root())) },
 		Warn: func(err error) {
 			printing.Lock()
 			defer printing.Unlock()
@@ -122,7 +122,7 @@ func (cmd *watchCmd) follow(ctx context.Context, a *app, c capture.Capturer, std
 			case cmd.JSON:
 				_ = json.NewEncoder(a.stdout).Encode(sweepReport{schema, summary}) // nobody reading is no reason to stop
 			default:
-				a.out.Wrapped(a.out.Faint(a.now().Format(time.TimeOnly))+" ", describeSweep(summary, c.Root()))
+				a.out.Wrapped(a.out.Faint(a.now().Format(time.TimeOnly))+" ", a.tilde(describeSweep(summary, c.Root())))
 			}
 		},
 	}.Run(ctx)
