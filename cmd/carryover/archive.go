@@ -24,6 +24,12 @@ func (a *app) archived(prefix string) (archive.Session, error) {
 		return archive.Session{}, err
 	}
 	session, err := archive.Find(s, prefix)
+	if errors.Is(err, archive.ErrNotFound) {
+		forgotten, _ := archive.ForgottenIDs(s) // then the first error stands
+		if id, unknown := archive.Complete(prefix, forgotten); unknown == nil {
+			session, err = archive.Find(s, id) // which says that it was forgotten
+		}
+	}
 	return session, sessionHint(err)
 }
 

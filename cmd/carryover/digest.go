@@ -68,7 +68,7 @@ func (c *digestCmd) Run(a *app) error {
 			return outline.Dropped(ctx, r, compaction, func(*transcript.Record) { dropped++ })
 		})
 	}
-	c.print(a, report, dropped)
+	c.print(a, report, src.name, dropped)
 	return err
 }
 
@@ -97,15 +97,21 @@ func (c *digestCmd) choose(o transcript.Outline) (int, transcript.Compaction, er
 }
 
 // print keeps stdout for the digest itself, and says which it is on stderr.
-func (c *digestCmd) print(a *app, r digestReport, dropped int) {
+func (c *digestCmd) print(a *app, r digestReport, source string, dropped int) {
 	aside := a.aside
 	which := fmt.Sprintf("compaction %d of %d", r.Compactions-r.Boundary+1, r.Compactions)
 	if r.Boundary == 0 {
 		which = "as it stands, with no summary to subtract"
 	}
-	aside.Line(aside.Faint(fmt.Sprintf("Session %.8s, %s", shown(r.Session), which)))
+	if r.Session != "" {
+		source = fmt.Sprintf("Session %.8s", shown(r.Session))
+	}
+	aside.WrappedIn(aside.Faint, shown(source)+", "+which)
 	if unread := r.Lines.Broken + r.Lines.TooLong; unread > 0 {
-		aside.Line(aside.Warn(ui.Count(unread, "line") + " could not be read"))
+		aside.Line(aside.Warn("! "), ui.Count(unread, "line"), " could not be read")
+	}
+	if r.Lines.Unknown*10 > r.Lines.Records {
+		aside.Wrapped(aside.Warn("! "), fmt.Sprintf("%d of %s are of unknown types, so the digest may lack something", r.Lines.Unknown, ui.Count(r.Lines.Records, "record")))
 	}
 	switch {
 	case c.Explain:
