@@ -51,7 +51,7 @@ func (h *hook) subject(ctx context.Context, sessionPath string, manual bool) (su
 		}
 		return subject{agent: h.agent}, fmt.Errorf("no transcript for subagent %q: %w", h.agent, fs.ErrNotExist)
 	}
-	agents = slices.DeleteFunc(agents, func(f transcript.File) bool { return h.Now().Sub(f.Modified) > activeFor })
+	agents = slices.DeleteFunc(agents, func(f transcript.File) bool { return h.Now().Sub(f.Modified).Abs() > activeFor })
 	if manual || len(agents) == 0 {
 		return subject{path: sessionPath}, nil
 	}

@@ -65,7 +65,7 @@ func summaryIn(message string) (string, bool) {
 // mark is a file in the folder "compacting".
 type mark struct {
 	path string
-	age  time.Duration
+	age  time.Duration // one that a wrong clock dated years ahead counts as years old
 }
 
 // marks lists the marks whose names start with prefix, newest first.
@@ -73,7 +73,7 @@ func (h *hook) marks(prefix string) (list []mark) {
 	entries, _ := os.ReadDir(h.path(compacting)) // no folder, no marks
 	for _, entry := range entries {
 		if info, err := entry.Info(); err == nil && strings.HasPrefix(entry.Name(), prefix) {
-			list = append(list, mark{h.path(compacting, entry.Name()), time.Since(info.ModTime())})
+			list = append(list, mark{h.path(compacting, entry.Name()), time.Since(info.ModTime()).Abs()})
 		}
 	}
 	slices.SortFunc(list, func(a, b mark) int { return int(min(max(a.age-b.age, -1), 1)) })

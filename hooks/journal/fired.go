@@ -1,8 +1,6 @@
 package journal
 
 import (
-	"errors"
-	"io/fs"
 	"os"
 	"time"
 
@@ -13,9 +11,8 @@ import (
 // modification, which costs an idle hook one system call.
 func MarkFired(s store.Store, event string, now time.Time) error {
 	path := s.Path("fired", store.Name(event))
-	err := os.Chtimes(path, now, now)
-	if !errors.Is(err, fs.ErrNotExist) {
-		return err
+	if os.Chtimes(path, now, now) == nil {
+		return nil
 	}
 	if err := MarkInstalled(s, now); err != nil {
 		return err
@@ -48,6 +45,9 @@ func Installed(s store.Store) time.Time {
 }
 
 func stamp(s store.Store, path string, now time.Time) error {
+	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
+		_ = os.Remove(path) // such as a broken link; if it stays, Chtimes says so
+	}
 	if _, err := s.Claim(path); err != nil {
 		return err
 	}
