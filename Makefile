@@ -11,7 +11,7 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 win
 
 export CGO_ENABLED := 0
 
-.PHONY: build install test lint e2e cross dist
+.PHONY: build install test lint e2e bench fuzz cross dist
 
 build:
 	go build $(BUILD) -o .bin/carryover ./cmd/carryover
@@ -34,6 +34,21 @@ lint: $(LINT)
 e2e:
 	go test -trimpath -tags e2e -count 1 -timeout 20m -v -run '$(RUN)' ./bench/e2e -args -cache '$(CACHE)' \
 		$(if $(CLIENT),-client '$(CLIENT)') $(if $(BINARY),-binary '$(abspath $(BINARY))')
+
+# ROWS is a pattern of rows, FROM a folder of real transcripts, PEER another
+# tool's SessionStart hook, and ARGS more flags; ARGS=-h lists them.
+bench: build
+	go build -trimpath -o .bin/speed ./bench/speed
+	.bin/speed -rows "$$ROWS" -from "$$FROM" -peer "$$PEER" $(ARGS)
+
+# Go fuzzes one target at a time. A finding lands in its package's testdata/fuzz.
+FUZZTIME ?= 1m
+fuzz:
+	go mod download
+	set -e; grep -rHo --include '*_test.go' '^func Fuzz[A-Za-z0-9_]*' bench cmd digest hooks install transcript | \
+	while IFS=': ' read -r file _ name; do \
+		testdata/sandbox/run go test -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) ./$$(dirname $$file); \
+	done
 
 # Compiles everything, tests included, for the systems that are not run here.
 cross:
