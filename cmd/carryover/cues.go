@@ -68,8 +68,7 @@ func (a *app) cuePayload() ([]byte, error) {
 
 // cueFailure prints an error as MemHooks does, and returns its exit code.
 func (a *app) cueFailure(err error) error {
-	stderr := ui.New(os.Stderr, a.getenv)
-	stderr.Line(stderr.Bad("error:"), " ", cueLine(err.Error()))
+	a.aside.Wrapped(a.aside.Bad("error:")+" ", cueLine(err.Error()))
 	if errors.Is(err, cues.ErrArgument) {
 		return exitCode(exitUsage)
 	}

@@ -42,7 +42,7 @@ func (c *cuesExplainCmd) printAnswers(a *app, plan cues.Plan) error {
 	d, err := cues.Answer(ctx, cues.Request{Env: cueEnv(), Store: s, Config: config, Cwd: sessionFolder(plan.Folder), Folders: []string{plan.Folder}})
 	if err != nil {
 		first, _, _ := strings.Cut(err.Error(), "\n")
-		ui.New(os.Stderr, a.getenv).Error("answers may be missing: "+cueLine(first), "`carryover doctor` says how to mend it")
+		a.aside.Error("answers may be missing: "+cueLine(first), "`carryover doctor` says how to mend it")
 	}
 	if c.wantsJSON() {
 		return printJSON(a.stdout, cueAnswersReport{

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -26,7 +25,7 @@ func (c *cuesExplainCmd) wantsJSON() bool { return c.JSON || c.Format == "json" 
 func (c *cuesExplainCmd) Run(a *app) error {
 	plan, err := cues.Explain(context.Background(), cueEnv(), c.Path, c.Role)
 	if d, ok := errors.AsType[cues.Diagnostic](err); ok {
-		printCueDiagnostic(ui.New(os.Stderr, a.getenv), d)
+		printCueDiagnostic(a.aside, d)
 		return exitCode(exitFailure)
 	}
 	if err != nil {

@@ -56,7 +56,7 @@ func (a *app) showFindings(findings []doctor.Finding) {
 	for _, f := range findings {
 		a.out.Wrapped(fmt.Sprintf("%s %-10s", marks[f.Status], f.Check), a.tilde(f.Message))
 		if f.Fix != "" {
-			a.out.Wrapped(strings.Repeat(" ", 12)+a.out.Faint("fix: "), a.tilde(f.Fix))
+			a.out.Wrapped(strings.Repeat(" ", 12)+a.out.Faint("fix: "), a.out.Code(a.tilde(f.Fix)))
 		}
 	}
 }

@@ -24,8 +24,11 @@ type grammar struct {
 	Recall recallCmd `cmd:"" group:"Look back" help:"Search this project's sessions and notes."`
 	Show   showCmd   `cmd:"" group:"Look back" help:"Read a record, and those around it."`
 
-	noteCommands
-	Cues cuesCmd `cmd:"" group:"Notes" help:"Keep MEMHOOKS.md files, which say what to recall in a folder."`
+	Note      noteCmd      `cmd:"" group:"Notes" help:"Record a lasting fact about this project or one of its folders."`
+	Notes     notesCmd     `cmd:"" group:"Notes" help:"List this project's notes, or erase one."`
+	Pending   pendingCmd   `cmd:"" group:"Notes" help:"List or close the memory files that no note covers."`
+	Reconcile reconcileCmd `cmd:"" group:"Notes" help:"Read Claude Code's auto-memory files into notes and pending items."`
+	Cues      cuesCmd      `cmd:"" group:"Notes" help:"Keep MEMHOOKS.md files, which say what to recall in a folder."`
 
 	Sessions sessionsCmd    `cmd:"" group:"Archive" help:"List the archived sessions."`
 	Restore  restoreCmd     `cmd:"" group:"Archive" help:"Put an archived session back, so that it can be resumed."`

@@ -93,7 +93,7 @@ func (r initRun) add() error {
 		return err
 	}
 	r.out.Line()
-	r.out.Wrapped("", "Start a new Claude Code session to use it. "+r.out.Accent("carryover doctor")+" says whether it works.")
+	r.out.Wrapped("", r.out.Code("Start a new Claude Code session to use it. `carryover doctor` checks it."))
 	return nil
 }
 
@@ -234,7 +234,7 @@ func (a *app) ask(question string) bool {
 }
 
 func (r initRun) done(text string) { r.out.Wrapped(r.out.Good("✓ "), text) }
-func (r initRun) note(text string) { r.out.Wrapped(r.out.Warn("! "), text) }
+func (r initRun) note(text string) { r.out.Wrapped(r.out.Warn("! "), r.out.Code(text)) }
 
 func untouched(err error) error { return fmt.Errorf("%w; nothing was changed", err) }
 

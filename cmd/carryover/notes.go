@@ -57,7 +57,7 @@ func (cmd *notesCmd) Run(a *app) error {
 		return errors.Join(printJSON(a.stdout, notesReport{schema, project, append([]notes.Note{}, list...)}), err)
 	}
 	if len(list) == 0 && err == nil {
-		a.out.Wrapped("", "No notes "+where(project)+". `carryover note TEXT` records one.")
+		a.out.Wrapped("", "No notes "+a.where(project)+a.out.Code(". `carryover note TEXT` records one."))
 	}
 	for _, n := range list {
 		printNote(a.out, n, cmd.All)
@@ -65,11 +65,11 @@ func (cmd *notesCmd) Run(a *app) error {
 	return err
 }
 
-func where(project string) string {
+func (a *app) where(project string) string {
 	if project == "" {
 		return "in any project"
 	}
-	return "in " + shown(project)
+	return "in " + a.tilde(shown(project))
 }
 
 func printNote(out *ui.Printer, n notes.Note, withProject bool) {
@@ -109,7 +109,7 @@ func (cmd *notesCmd) remove(a *app, w workplace) error {
 	}
 	a.out.Wrapped(a.out.Good("✓")+" ", "Erased note "+n.ID+".")
 	if n.File != "" {
-		a.out.Wrapped("  ", "Its memory file is untouched, and so is the archive's copy: "+shown(n.File))
+		a.out.Wrapped("  ", "Its memory file is untouched, and so is the archive's copy: "+a.tilde(shown(n.File)))
 	} else if n.Session != "" {
 		a.out.Wrapped("  ", fmt.Sprintf("The transcript still has it; `carryover forget %.8s` erases the archive's copy.", shown(n.Session)))
 	}
@@ -124,7 +124,7 @@ func (cmd *notesCmd) deliveries(a *app, w workplace, project string) error {
 		return errors.Join(printJSON(a.stdout, deliveriesReport{schema, project, append([]journal.Entry{}, list...)}), err)
 	}
 	if len(list) == 0 {
-		a.out.Wrapped("", "No session "+where(project)+" has been given a briefing.")
+		a.out.Wrapped("", "No session "+a.where(project)+" has been given a briefing.")
 	}
 	var rows [][]string
 	for _, e := range list {

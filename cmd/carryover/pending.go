@@ -50,14 +50,14 @@ func (cmd *pendingCmd) Run(a *app) error {
 		a.out.Wrapped(a.out.Good("✓")+" ", fmt.Sprintf("Closed %s; %d left.", ui.Count(len(report.Closed), "item"), len(report.Items)))
 		return err
 	case len(report.Items) == 0:
-		a.out.Wrapped("", "Nothing is pending "+where(report.Project)+".")
+		a.out.Wrapped("", "Nothing is pending "+a.where(report.Project)+".")
 		return err
 	}
 	for _, item := range report.Items {
-		printEntry(a.out, item.ID, item.Text, []string{item.File, item.Time.Local().Format(minuteLayout)})
+		printEntry(a.out, item.ID, item.Text, []string{a.tilde(item.File), item.Time.Local().Format(minuteLayout)})
 	}
 	a.out.Line()
-	a.out.Line(a.out.Faint("To keep a fact: carryover note TEXT    To close: carryover pending --done ID"))
+	a.out.Terms([]ui.Term{{Name: "carryover note TEXT", Meaning: "Keep a fact"}, {Name: "carryover pending --done ID", Meaning: "Close an item"}}, exampleWidth)
 	return err
 }
 

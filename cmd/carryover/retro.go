@@ -54,7 +54,7 @@ func (c *retroCmd) Run(a *app) error {
 		a.out.Line(a.out.Code("`carryover demo` shows a compaction of a made-up session."))
 	}
 	if n := len(r.PeerFailures); n > 0 {
-		stderr.Wrapped("", stderr.Warn("The peer failed")+fmt.Sprintf(" on %d of %s, which count as no text. The first: %s",
+		stderr.Wrapped(stderr.Warn("! "), fmt.Sprintf("The peer failed on %d of %s, which count as no text. The first: %s",
 			n, ui.Count(r.Pooled.Compactions, "compaction"), r.PeerFailures[0].Error))
 	}
 	for _, u := range r.Unread {

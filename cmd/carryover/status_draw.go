@@ -33,7 +33,7 @@ func (a *app) drawStatus(r statusReport) {
 		field("Disk", ui.Size(r.Store.Bytes)+" in "+a.tilde(r.Store.Path))
 	}
 	p.Line()
-	p.Terms(nextSteps(r), flagWidth)
+	p.Terms(nextSteps(r), exampleWidth)
 }
 
 func (a *app) describeHooks(h hooksStatus) string {

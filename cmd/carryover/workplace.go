@@ -17,13 +17,6 @@ import (
 	"github.com/carryover/carryover/transcript/store"
 )
 
-type noteCommands struct {
-	Note      noteCmd      `cmd:"" group:"Notes" help:"Record a lasting fact about this project or one of its folders."`
-	Notes     notesCmd     `cmd:"" group:"Notes" help:"List this project's notes, or erase one."`
-	Pending   pendingCmd   `cmd:"" group:"Notes" help:"List or close the memory files that no note covers."`
-	Reconcile reconcileCmd `cmd:"" group:"Notes" help:"Read Claude Code's auto-memory files into notes and pending items."`
-}
-
 // reconcileLimit bounds the wait for another process that is reconciling.
 const reconcileLimit = 30 * time.Second
 
@@ -43,7 +36,7 @@ func (a *app) workplace() (workplace, error) {
 	if err != nil {
 		return workplace{}, hinted{err, "run it in the project's folder"}
 	}
-	return workplace{c, cwd, transcript.Project(cwd), ui.New(os.Stderr, a.getenv)}, nil
+	return workplace{c, cwd, transcript.Project(cwd), a.aside}, nil
 }
 
 // reconcile reads the memory files of this project, or of all. asked says that
