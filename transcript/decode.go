@@ -20,12 +20,13 @@ const (
 // envelope is the top level of a line. Its strings are raw JSON and point into
 // the read buffer, so whatever a Record keeps must be a copy.
 type envelope struct {
-	kind, subtype, uuid, parent, timestamp      string
-	session, cwd, branch, version               string
-	message, toolResult, attachment, compaction string
-	operation, content, origin                  string
-	feedback, plan, link                        string
-	sidechain, meta, summary, apiError          bool
+	kind, subtype, uuid, parent, timestamp string
+	session, cwd, branch, version          string
+	toolResult, attachment, compaction     string
+	operation, content, origin             string
+	feedback, plan, link                   string
+	sidechain, meta, summary, apiError     bool
+	message                                message
 }
 
 func (e *envelope) set(key, raw string) {
@@ -48,8 +49,6 @@ func (e *envelope) set(key, raw string) {
 		e.branch = raw
 	case "version":
 		e.version = raw
-	case "message":
-		e.message = raw
 	case "toolUseResult":
 		e.toolResult = raw
 	case "attachment":
@@ -79,11 +78,35 @@ func (e *envelope) set(key, raw string) {
 	}
 }
 
+// decoder turns the lines of one batch into records.
+type decoder struct {
+	envelope envelope
+	// These are the same from record to record, which then share one copy.
+	session, cwd, branch, version string
+}
+
+// split takes a line apart, and reports whether it was one whole object.
+func (e *envelope) split(line string) bool {
+	*e = envelope{message: message{blocks: e.message.blocks[:0]}}
+	return split.Whole(line, split.Object(line, 0, func(key string, start int) int {
+		if key == "message" {
+			if end := e.message.walk(line, start); end >= 0 {
+				return end
+			}
+		}
+		end := split.End(line, start)
+		if end >= 0 {
+			e.set(key, line[start:end])
+		}
+		return end
+	}))
+}
+
 // decode fills r from a line, and says whether the line was whole and whether
 // it was understood.
-func decode(line string, r *Record) (whole, known bool) {
-	var e envelope
-	if !split.Members(line, e.set) {
+func (d *decoder) decode(line string, r *Record) (whole, known bool) {
+	e := &d.envelope
+	if !e.split(line) {
 		return false, false
 	}
 	r.UUID, r.parent, r.sidechain = field(e.uuid), field(e.parent), e.sidechain
@@ -91,23 +114,23 @@ func decode(line string, r *Record) (whole, known bool) {
 	known = true
 	switch e.kind {
 	case "user":
-		known = decodeUser(&e, r)
+		known = decodeUser(e, r)
 	case "assistant":
-		known = decodeAgent(&e, r)
+		known = decodeAgent(e, r)
 	case "attachment":
-		decodeAttachment(&e, r)
+		decodeAttachment(e, r)
 	case "queue-operation":
 		r.queue, r.queued = field(e.operation), unquote(joinedText(e.content, maxText))
 	case "pr-link":
 		r.Kind, r.Text = Link, field(e.link)
 	case "system":
 		if e.subtype == "compact_boundary" {
-			decodeBoundary(&e, r)
+			decodeBoundary(e, r)
 		}
 	default:
 		return true, isBookkeeping(e.kind)
 	}
-	r.Session, r.Cwd, r.Branch, r.Version = field(e.session), field(e.cwd), field(e.branch), field(e.version)
+	r.Session, r.Cwd, r.Branch, r.Version = shared(&d.session, e.session), shared(&d.cwd, e.cwd), shared(&d.branch, e.branch), shared(&d.version, e.version)
 	return true, known
 }
 
@@ -160,7 +183,7 @@ func bare(raw string) string {
 }
 
 // unquote returns the text of a raw string, and "" for any other value.
-func unquote(raw string) string { return gjson.Parse(raw).Str }
+func unquote(raw string) string { return split.Unquote(raw) }
 
 // field returns a copy of a short string.
 func field(raw string) string {
@@ -173,6 +196,14 @@ func field(raw string) string {
 	return unquote(strings.Clone(raw))
 }
 
+// shared is field, without the copy if the value is the last one again.
+func shared(last *string, raw string) string {
+	if bare(raw) != *last || strings.IndexByte(raw, '\\') >= 0 {
+		*last = field(raw)
+	}
+	return *last
+}
+
 // joinedText copies content, which is a string or a list of strings and text
 // blocks, into one raw string.
 func joinedText(content string, limit int) string {
@@ -182,7 +213,9 @@ func joinedText(content string, limit int) string {
 	var parts []string
 	split.Elements(content, func(raw string) {
 		if raw[0] == '{' {
-			raw = parseBlock(raw).text
+			var b block
+			split.Members(raw, b.set)
+			raw = b.text
 		}
 		if bare(raw) != "" {
 			parts = append(parts, bare(split.Clip(raw, limit)))

@@ -67,7 +67,7 @@ func offsetOf(ctx context.Context, path, uuid string) (found int64, ok bool) {
 				}
 			}
 		}
-		offset += batch.Skipped + int64(len(batch.Data))
+		offset += batch.Size()
 	}
 	return found, ok
 }

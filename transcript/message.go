@@ -12,64 +12,114 @@ import (
 // output is always the next record, so one id is enough.
 const userCall = "user-shell"
 
+// maxBlocks bounds the memory for a message. Real ones have a few.
+const maxBlocks = 4096
+
 // block is one element of a message's content, raw like an envelope.
 type block struct {
 	kind, text, id, tool, input, content string
 	isError                              bool
 }
 
-func parseBlock(raw string) (b block) {
-	split.Members(raw, func(key, raw string) {
-		switch key {
-		case "type":
-			b.kind = bare(raw)
-		case "text":
-			b.text = raw
-		case "id", "tool_use_id":
-			b.id = raw
-		case "name":
-			b.tool = raw
-		case "input":
-			b.input = raw
-		case "content":
-			b.content = raw
-		case "is_error":
-			b.isError = raw == "true"
+func (b *block) set(key, raw string) {
+	switch key {
+	case "type":
+		b.kind = bare(raw)
+	case "text":
+		b.text = raw
+	case "id", "tool_use_id":
+		b.id = raw
+	case "name":
+		b.tool = raw
+	case "input":
+		b.input = raw
+	case "content":
+		b.content = raw
+	case "is_error":
+		b.isError = raw == "true"
+	}
+}
+
+// message is the member of a line that holds most of what is used, and so is
+// taken apart in the same pass that finds its end.
+type message struct {
+	blocks    []block
+	listed    bool // it has content, in a known shape
+	synthetic bool // the client wrote it in the agent's name
+	tokens    int64
+}
+
+// walk reads the message at line[start], and returns its end or -1.
+func (m *message) walk(line string, start int) int {
+	*m = message{blocks: m.blocks[:0]}
+	return split.Object(line, start, func(key string, start int) int {
+		if key == "content" && strings.HasPrefix(line[start:], "[") {
+			return m.walkBlocks(line, start)
 		}
+		if key == "usage" && strings.HasPrefix(line[start:], "{") {
+			return walkMembers(line, start, m.count)
+		}
+		end := split.End(line, start)
+		switch {
+		case end < 0:
+		case key == "content" && line[start] == '"':
+			m.blocks, m.listed = append(m.blocks[:0], block{kind: "text", text: line[start:end]}), true
+		case key == "model":
+			m.synthetic = line[start:end] == `"<synthetic>"`
+		}
+		return end
 	})
-	return b
+}
+
+func (m *message) walkBlocks(line string, start int) int {
+	m.blocks = m.blocks[:0]
+	end := split.Array(line, start, func(start int) int {
+		var b block
+		end := walkMembers(line, start, b.set)
+		if len(m.blocks) < maxBlocks {
+			m.blocks = append(m.blocks, b)
+		}
+		return end
+	})
+	m.listed = end >= 0
+	return end
+}
+
+func (m *message) count(key, raw string) {
+	if strings.HasSuffix(key, "input_tokens") {
+		m.tokens += gjson.Parse(raw).Int()
+	}
+}
+
+// walkMembers visits what it can of the value at line[start], and returns its end.
+func walkMembers(line string, start int, visit func(key, raw string)) int {
+	end := split.Object(line, start, func(key string, start int) int {
+		end := split.End(line, start)
+		if end >= 0 {
+			visit(key, line[start:end])
+		}
+		return end
+	})
+	if end < 0 {
+		return split.End(line, start)
+	}
+	return end
 }
 
 // eachBlock visits a message's blocks, and reports whether it had any content.
 // What the client wrote in the agent's name has no blocks.
-func eachBlock(message string, r *Record, visit func(block)) bool {
-	var content, model string
-	split.Members(message, func(key, raw string) {
-		switch key {
-		case "content":
-			content = raw
-		case "model":
-			model = bare(raw)
-		case "usage":
-			split.Members(raw, func(key, raw string) {
-				if strings.HasSuffix(key, "input_tokens") {
-					r.Tokens += gjson.Parse(raw).Int()
-				}
-			})
-		}
-	})
-	switch {
-	case model == "<synthetic>":
-		return true
-	case strings.HasPrefix(content, `"`):
-		visit(block{kind: "text", text: content})
+func eachBlock(m *message, r *Record, visit func(block)) bool {
+	if r.Tokens = m.tokens; m.synthetic {
 		return true
 	}
-	return split.Elements(content, func(raw string) { visit(parseBlock(raw)) })
+	for _, b := range m.blocks {
+		visit(b)
+	}
+	return m.listed
 }
 
 func decodeAgent(e *envelope, r *Record) bool {
-	return e.apiError || eachBlock(e.message, r, func(b block) {
+	return e.apiError || eachBlock(&e.message, r, func(b block) {
 		r.Kind = Agent
 		switch b.kind {
 		case "text":
@@ -82,7 +132,7 @@ func decodeAgent(e *envelope, r *Record) bool {
 
 func decodeUser(e *envelope, r *Record) bool {
 	var text string
-	known := eachBlock(e.message, r, func(b block) {
+	known := eachBlock(&e.message, r, func(b block) {
 		switch {
 		case b.kind == "text" && len(text) < 2*maxText:
 			text = joinLines(text, unquote(split.Clip(b.text, maxText)))
@@ -181,6 +231,7 @@ func shortInput(input string) string {
 // and without those for which that is "".
 func shortObject(object string, keep func(key, raw string) string) string {
 	var b strings.Builder
+	b.Grow(min(len(object), 256))
 	b.WriteByte('{')
 	split.Members(object, func(key, raw string) {
 		if raw = keep(key, raw); raw == "" || len(key) > maxField || b.Len() > 2*maxOutput {

@@ -15,7 +15,7 @@ import (
 const (
 	maxLine = 256 << 20
 	// batchesAhead bounds the memory of a scan, and the cores that it uses.
-	batchesAhead = 4
+	batchesAhead = 8
 )
 
 var errUTF16 = errors.New("the file is UTF-16, and a transcript is UTF-8; save it as UTF-8")
@@ -53,39 +53,72 @@ func Scan(ctx context.Context, r io.Reader, offset int64, visit func(*Record)) (
 	return end, counts, err
 }
 
-// decodeAhead yields batches in order while later ones are decoded on other
-// cores. A short input, which is what most hooks see, starts no goroutine.
+// decodeAhead yields batches in order while later ones are read and decoded on
+// other cores. A short input, which is what most hooks see, starts no goroutine.
 func decodeAhead(r io.Reader, offset int64) func(yield func(decoded) bool) {
 	return func(yield func(decoded) bool) {
-		reader := lines.NewReader(r, maxLine)
-		var (
-			pending []chan decoded
-			workers sync.WaitGroup
-			buffers [batchesAhead][]byte
-		)
-		defer workers.Wait()
-		for n, more := 0, true; more || len(pending) > 0; {
-			if !more || len(pending) == batchesAhead {
-				if !yield(<-pending[0]) {
-					return
-				}
-				pending = pending[1:]
-				continue
-			}
-			if buffers[n] == nil {
-				buffers[n] = make([]byte, lines.BatchSize)
-			}
-			batch, err := reader.Next(buffers[n])
-			start, done := offset, make(chan decoded, 1)
-			offset += batch.Skipped + int64(len(batch.Data))
-			pending, more, n = append(pending, done), err == nil, (n+1)%batchesAhead
-			if more && !batch.Borrowed {
-				workers.Go(func() { done <- decodeBatch(batch, start, err) })
-			} else {
-				done <- decodeBatch(batch, start, err)
+		reader, buf := lines.NewReader(r, maxLine), make([]byte, lines.BatchSize)
+		batch, err := reader.Next(buf)
+		if !yield(decodeBatch(batch, offset, err)) || err != nil {
+			return
+		}
+		a := ahead{reader: reader, offset: offset + batch.Size(), pending: make(chan chan decoded, batchesAhead), stop: make(chan struct{})}
+		a.buffers[0] = buf
+		defer a.workers.Wait()
+		defer close(a.stop)
+		a.workers.Go(a.read)
+		for done := range a.pending {
+			if !yield(<-done) {
+				return
 			}
 		}
 	}
+}
+
+// ahead is the reading that goes on while the caller visits records.
+type ahead struct {
+	reader  *lines.Reader
+	offset  int64
+	pending chan chan decoded
+	stop    chan struct{}
+	workers sync.WaitGroup
+	// A buffer comes round again only after its batch was taken: besides those
+	// pending, one is being waited for and one is being filled.
+	buffers [batchesAhead + 2][]byte
+}
+
+func (a *ahead) read() {
+	defer close(a.pending)
+	for n := 0; ; n = (n + 1) % len(a.buffers) {
+		if a.buffers[n] == nil {
+			a.buffers[n] = make([]byte, lines.BatchSize)
+		}
+		batch, err := a.next(a.buffers[n])
+		start, done := a.offset, make(chan decoded, 1)
+		if a.offset += batch.Size(); batch.Borrowed {
+			done <- decodeBatch(batch, start, err)
+		} else {
+			a.workers.Go(func() { done <- decodeBatch(batch, start, err) })
+		}
+		select {
+		case a.pending <- done:
+		case <-a.stop:
+			return
+		}
+		if err != nil {
+			return
+		}
+	}
+}
+
+// next turns a reader's panic into an error, as decodeBatch does its own.
+func (a *ahead) next(buf []byte) (batch lines.Batch, err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("reading near byte %d: panic: %v", a.offset, p)
+		}
+	}()
+	return a.reader.Next(buf)
 }
 
 func decodeBatch(batch lines.Batch, offset int64, readErr error) (d decoded) {
@@ -105,8 +138,9 @@ func decodeBatch(batch lines.Batch, offset int64, readErr error) (d decoded) {
 		return decoded{err: errUTF16}
 	}
 	d.records = make([]Record, 0, min(strings.Count(data, "\n")+1, 1024))
+	var lineDecoder decoder
 	for line := range strings.Lines(data) {
-		if !d.add(line) {
+		if !d.add(&lineDecoder, line) {
 			d.counts.Torn = 1
 			break
 		}
@@ -116,7 +150,7 @@ func decodeBatch(batch lines.Batch, offset int64, readErr error) (d decoded) {
 }
 
 // add decodes one line, and returns false if it may yet be completed.
-func (d *decoded) add(line string) bool {
+func (d *decoded) add(dec *decoder, line string) bool {
 	finished := strings.HasSuffix(line, "\n")
 	text := strings.TrimSpace(strings.TrimPrefix(line, "\ufeff"))
 	if text == "" {
@@ -126,7 +160,7 @@ func (d *decoded) add(line string) bool {
 		return finished
 	}
 	r := Record{Offset: d.end, End: d.end + int64(len(line))}
-	whole, known := decode(text, &r)
+	whole, known := dec.decode(text, &r)
 	if !whole {
 		if !finished {
 			return false
@@ -137,7 +171,7 @@ func (d *decoded) add(line string) bool {
 		if start <= 0 {
 			return true
 		}
-		if whole, known = decode(text[start:], &r); !whole {
+		if whole, known = dec.decode(text[start:], &r); !whole {
 			return true
 		}
 	}

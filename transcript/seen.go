@@ -39,10 +39,11 @@ func (s *seen) add(r *Record) bool {
 	if len(s.IDs) == horizon/2*idSize {
 		s.NextFloor = s.Latest
 	}
-	s.IDs = binary.LittleEndian.AppendUint64(s.IDs, hash(id))
+	key := hash(id)
+	s.IDs = binary.LittleEndian.AppendUint64(s.IDs, key)
 	r.Seq = s.Forgotten + int64(len(s.IDs)/idSize)
 	if s.index != nil && id != "" {
-		s.index[hash(id)] = r.Seq
+		s.index[key] = r.Seq
 	}
 	return true
 }
@@ -62,7 +63,7 @@ func (s *seen) seq(id string) (int64, bool) {
 		return 0, false
 	}
 	if s.index == nil {
-		s.index = make(map[uint64]int64, len(s.IDs)/idSize)
+		s.index = make(map[uint64]int64, min(2*len(s.IDs)/idSize, horizon))
 		for i := range len(s.IDs) / idSize {
 			s.index[binary.LittleEndian.Uint64(s.IDs[i*idSize:])] = s.Forgotten + int64(i) + 1
 		}

@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/carryover/carryover/hooks"
@@ -20,6 +21,8 @@ func isHook(args []string) bool {
 }
 
 func (a *app) runHook(args []string) {
+	// Reading makes much garbage around a few live megabytes, and a hook is short.
+	debug.SetGCPercent(400)
 	executable, _ := os.Executable() // without it there is no sweep, and no line on searching
 	env := hooks.Env{Store: store.Store{Dir: a.storeDir}, ClaudeDir: a.claudeDir, Executable: executable, Environ: os.Environ(), Now: a.now}
 	hooks.Run(env, args, a.stdin, hookStdout{})

@@ -19,6 +19,9 @@ type Batch struct {
 	Borrowed bool
 }
 
+// Size returns how many bytes of the stream the batch accounts for.
+func (b Batch) Size() int64 { return b.Skipped + int64(len(b.Data)) }
+
 // Reader reads batches.
 type Reader struct {
 	r       io.Reader

@@ -6,12 +6,43 @@
 // would return fields from.
 package split
 
-import "strings"
+import (
+	"math/bits"
+	"strings"
+)
 
 // Members calls visit with each key and raw value of the object s, and reports
 // whether s was one whole object. Nesting costs no stack, so it has no limit.
 func Members(s string, visit func(key, raw string)) bool {
-	return items(s, '{', '}', func(i int) int {
+	return Whole(s, Object(s, 0, func(key string, start int) int {
+		end := End(s, start)
+		if end >= 0 {
+			visit(key, s[start:end])
+		}
+		return end
+	}))
+}
+
+// Elements calls visit with each raw element of the array s, and reports
+// whether s was one whole array.
+func Elements(s string, visit func(raw string)) bool {
+	return Whole(s, Array(s, 0, func(start int) int {
+		end := End(s, start)
+		if end >= 0 {
+			visit(s[start:end])
+		}
+		return end
+	}))
+}
+
+// Whole reports whether a value that ended at end was all of s.
+func Whole(s string, end int) bool { return end >= 0 && skipSpace(s, end) == len(s) }
+
+// Object walks the object at s[i], and returns its end or -1. value is given
+// each key and where its value starts, and returns where that ends: by End, or
+// by walking it in turn, so that nested bytes are passed only once.
+func Object(s string, i int, value func(key string, start int) int) int {
+	return items(s, i, '{', '}', func(i int) int {
 		if s[i] != '"' {
 			return -1
 		}
@@ -23,46 +54,35 @@ func Members(s string, visit func(key, raw string)) bool {
 		if colon == len(s) || s[colon] != ':' {
 			return -1
 		}
-		start := skipSpace(s, colon+1)
-		end := valueEnd(s, start)
-		if end >= 0 {
-			visit(s[i+1:keyEnd-1], s[start:end])
-		}
-		return end
+		return value(s[i+1:keyEnd-1], skipSpace(s, colon+1))
 	})
 }
 
-// Elements calls visit with each raw element of the array s, and reports
-// whether s was one whole array.
-func Elements(s string, visit func(raw string)) bool {
-	return items(s, '[', ']', func(i int) int {
-		end := valueEnd(s, i)
-		if end >= 0 {
-			visit(s[i:end])
-		}
-		return end
-	})
-}
+// Array is Object for an array.
+func Array(s string, i int, value func(start int) int) int { return items(s, i, '[', ']', value) }
 
 // items walks a bracketed list. item returns where the item at i ends, or -1.
-func items(s string, opening, closing byte, item func(i int) int) bool {
-	i := skipSpace(s, 0)
+func items(s string, i int, opening, closing byte, item func(i int) int) int {
+	i = skipSpace(s, i)
 	if i == len(s) || s[i] != opening {
-		return false
+		return -1
 	}
 	i = skipSpace(s, i+1)
 	for more := i < len(s) && s[i] != closing; more; {
 		if i = item(i); i < 0 {
-			return false
+			return -1
 		}
 		i = skipSpace(s, i)
 		if more = i < len(s) && s[i] == ','; more {
 			if i = skipSpace(s, i+1); i == len(s) {
-				return false
+				return -1
 			}
 		}
 	}
-	return i < len(s) && s[i] == closing && skipSpace(s, i+1) == len(s)
+	if i == len(s) || s[i] != closing {
+		return -1
+	}
+	return i + 1
 }
 
 func skipSpace(s string, i int) int {
@@ -72,7 +92,8 @@ func skipSpace(s string, i int) int {
 	return i
 }
 
-func valueEnd(s string, i int) int {
+// End returns the end of the value at s[i], or -1 if it has none.
+func End(s string, i int) int {
 	if i == len(s) {
 		return -1
 	}
@@ -111,7 +132,23 @@ func nestedEnd(s string, i int) int {
 }
 
 func stringEnd(s string, i int) int {
-	for i++; ; i++ {
+	// Most strings are keys, which end before IndexByte would have got going.
+	const ones = 0x0101010101010101
+	short := i + 8
+	for i++; i+8 <= len(s); i += 8 {
+		b := s[i : i+8]
+		x := ones*'"' ^ (uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 | uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56)
+		if quotes := (x - ones) &^ x & (ones << 7); quotes != 0 {
+			if i += bits.TrailingZeros64(quotes) / 8; s[i-1] != '\\' {
+				return i + 1
+			}
+			break
+		}
+		if i >= short {
+			break
+		}
+	}
+	for ; ; i++ {
 		n := strings.IndexByte(s[i:], '"')
 		if n < 0 {
 			return -1
