@@ -61,6 +61,7 @@ type builder struct {
 	Options
 	summary    summary
 	candidates []Candidate
+	disowned   map[string]int64 // by program, the Seq of the last message that ruled it out
 }
 
 // Digest returns what the ledger holds and the summary does not.

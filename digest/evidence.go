@@ -55,7 +55,8 @@ func (b *builder) evidenceFor(i int) (e evidence) {
 func (b *builder) echoed(i int) bool {
 	s := b.Said[i]
 	return slices.ContainsFunc(b.Said[:i], func(old ledger.Said) bool {
-		return old.Replied && old.Weight() > 0 && old.Topics.Shared(s.Topics) >= 3 && min(old.Topics.Share(s.Topics), s.Topics.Share(old.Topics)) >= 0.5
+		needed := max(3, (max(len(old.Topics), len(s.Topics))+1)/2) // half of each
+		return old.Replied && min(len(old.Topics), len(s.Topics)) >= needed && old.Weight() > 0 && old.Topics.Shared(s.Topics) >= needed
 	})
 }
 
@@ -85,12 +86,12 @@ func isPublishing(text string) bool {
 // amends reports whether a later message may change what an earlier one ruled.
 // Showing the rule without it would be showing a falsehood.
 func amends(later, rule ledger.Said) bool {
-	shared := rule.Topics.Shared(later.Topics)
-	if shared == 0 || later.Only(prose.Question) || later.Long {
+	if later.Long || later.Only(prose.Question) {
 		return false
 	}
-	lifts := prose.Mentions(later.String(), "fine now|ok now|okay now|allowed|you can|you may|feel free|forget|ignore|no longer|anymore|any more|"+
-		"change of plan|changed my mind|after all|scratch that|never mind|nevermind|go ahead and")
-	share := rule.Topics.Share(later.Topics)
-	return lifts && (share >= 0.25 || shared >= 3) || shared >= 2 && share >= 0.6
+	shared := rule.Topics.Shared(later.Topics)
+	share := float64(shared) / float64(max(len(rule.Topics), 1))
+	return shared >= 2 && share >= 0.6 || (share >= 0.25 || shared >= 3) &&
+		prose.Mentions(later.String(), "fine now|ok now|okay now|allowed|you can|you may|feel free|forget|ignore|no longer|anymore|any more|"+
+			"change of plan|changed my mind|after all|scratch that|never mind|nevermind|go ahead and")
 }

@@ -71,7 +71,7 @@ func (b *builder) summaryHasFailure(run ledger.Run) bool {
 		return run.Line != "" && b.summary.names(run.Command) && b.summary.quotes(run.Line) || prose.Mentions(run.Line, "task failed|exit status|exited with")
 	case !run.IsCheck():
 		last := run.Steps[len(run.Steps)-1].Words
-		return topics.Share(b.summary.topics) >= 0.4 && b.summary.retells(last[min(1, len(last)-1)]+" failed")
+		return b.summary.share(topics) >= 0.4 && b.summary.retells(last[min(1, len(last)-1)]+" failed")
 	}
 	mended := prose.TopicsOf("passes fixed resolved")
 	return b.summary.touches(run.Line) && slices.ContainsFunc(b.summary.lines, func(line prose.Topics) bool { return topics.Share(line) >= 0.4 && mended.Shared(line) == 0 })

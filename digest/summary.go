@@ -2,7 +2,6 @@ package digest
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/carryover/carryover/digest/internal/prose"
@@ -12,47 +11,91 @@ import (
 // summary answers whether the new summary holds something already.
 type summary struct {
 	lower  string // in lower case, with single spaces
-	flat   string
-	topics prose.Topics
+	flat   prose.Haystack
 	lines  []prose.Topics
+	where  map[uint32][]int // for each topic, the lines that have it
+	counts []int            // room for one count a line
+	last   *reading
+}
+
+// reading is what is compared of a text. Each is asked about several times in a row.
+type reading struct {
+	text, flat string
+	topics     prose.Topics
+}
+
+func (s summary) read(text string) *reading {
+	if s.last.text != text {
+		*s.last = reading{text, prose.Flat(text), prose.TopicsOf(text)}
+	}
+	return s.last
 }
 
 func newSummary(text string) summary {
 	text = redact.Mask(redact.Plain(text)) // as the ledger's texts are
-	s := summary{lower: normal(text), flat: prose.Flat(text)}
+	s := summary{lower: normal(text), flat: prose.NewHaystack(prose.Flat(text)), where: map[uint32][]int{}, last: new(reading)}
 	for line := range strings.Lines(text) {
-		if topics := prose.TopicsOf(line); len(topics) > 0 {
-			s.lines, s.topics = append(s.lines, topics), append(s.topics, topics...)
+		topics := prose.TopicsOf(line)
+		for _, topic := range topics {
+			s.where[topic] = append(s.where[topic], len(s.counts))
+		}
+		if len(topics) > 0 {
+			s.lines, s.counts = append(s.lines, topics), append(s.counts, 0)
 		}
 	}
-	slices.Sort(s.topics)
-	s.topics = slices.Compact(s.topics)
 	return s
 }
 
-func normal(text string) string { return strings.ToLower(strings.Join(strings.Fields(text), " ")) }
+// share returns the part of the topics that the summary has, and 1 of none.
+func (s summary) share(topics prose.Topics) float64 {
+	missing := 0
+	for _, topic := range topics {
+		if s.where[topic] == nil {
+			missing++
+		}
+	}
+	if missing == 0 {
+		return 1
+	}
+	return float64(len(topics)-missing) / float64(len(topics))
+}
+
+// lineShare is share for the one line that has the most of some topics.
+func (s summary) lineShare(topics prose.Topics) float64 {
+	clear(s.counts)
+	most := 0
+	for _, topic := range topics {
+		for _, line := range s.where[topic] {
+			s.counts[line]++
+			most = max(most, s.counts[line])
+		}
+	}
+	return float64(most) / float64(len(topics))
+}
+
+func normal(text string) string { return strings.ToLower(prose.OneLine(text)) }
 
 // quotes reports whether the summary has a text word for word. Retelling is
 // not enough for a rule: one word less can turn it around.
-func (s summary) quotes(text string) bool { return strings.Contains(s.flat, prose.Flat(text)) }
+func (s summary) quotes(text string) bool { return s.flat.Contains(s.read(text).flat) }
 
 // abridges reports whether the summary quotes how a text starts, and has the
 // topics of the rest somewhere.
 func (s summary) abridges(text string) bool {
 	const start = 32
-	flat := prose.Flat(text)
-	return len(flat) > start && strings.Contains(s.flat, flat[:start]) && prose.TopicsOf(text[strings.LastIndexByte(text[:start], ' ')+1:]).Share(s.topics) >= 0.6
+	flat := s.read(text).flat
+	return len(flat) > start && s.flat.Contains(flat[:start]) && s.share(prose.TopicsOf(text[strings.LastIndexByte(text[:start], ' ')+1:])) >= 0.6
 }
 
 // retells reports whether one line of the summary has most of a text's topics.
 func (s summary) retells(text string) bool {
-	topics := prose.TopicsOf(text)
-	return s.quotes(text) || len(topics) > 1 && slices.ContainsFunc(s.lines, func(line prose.Topics) bool { return topics.Share(line) >= 0.7 })
+	topics := s.read(text).topics
+	return s.quotes(text) || len(topics) > 1 && s.lineShare(topics) >= 0.7
 }
 
 // touches reports whether the summary as a whole has most of a text's topics.
 func (s summary) touches(text string) bool {
-	return s.quotes(text) || len(s.topics) > 0 && prose.TopicsOf(text).Share(s.topics) >= 0.75
+	return s.quotes(text) || len(s.where) > 0 && s.share(s.read(text).topics) >= 0.75
 }
 
 // names reports whether the summary has a command, a name or a number as a

@@ -9,7 +9,9 @@ import (
 // up on one line, so that it starts no heading, and a backslash follows the "<"
 // of each closing tag and of each tag named like the client's own.
 func Inert(s string) string {
-	s = strings.Join(strings.Fields(Plain(s)), " ")
+	if s = Plain(s); !isOneLine(s) {
+		s = strings.Join(strings.Fields(s), " ")
+	}
 	var b strings.Builder
 	for {
 		before, rest, found := strings.Cut(s, "<")
@@ -22,6 +24,18 @@ func Inert(s string) string {
 		}
 		s = rest
 	}
+}
+
+// isOneLine reports whether single spaces between words are all the white space in s.
+func isOneLine(s string) bool {
+	last := ' '
+	for _, r := range s {
+		if r == ' ' && last == ' ' || (r < ' ' || r > '~') && unicode.IsSpace(r) {
+			return false
+		}
+		last = r
+	}
+	return last != ' '
 }
 
 // posesAsTag looks at what follows a "<". It spares generics and redirections.

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/carryover/carryover/digest/internal/prose"
 	"github.com/carryover/carryover/digest/redact"
 )
 
@@ -11,7 +12,7 @@ func masked(text string) string { return redact.Mask(redact.Plain(text)) }
 
 // Line masks a text, puts it on one line and then cuts it to limit bytes.
 func Line(text string, limit int) string {
-	return Cut(strings.Join(strings.Fields(masked(text)), " "), limit)
+	return Cut(prose.OneLine(masked(text)), limit)
 }
 
 // Cut shortens a masked text to about limit bytes, and marks the cut.

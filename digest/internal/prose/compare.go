@@ -11,6 +11,9 @@ import (
 // spacing and punctuation make no difference to a comparison.
 func Flat(text string) string {
 	return strings.Map(func(r rune) rune {
+		if r >= 'a' && r <= 'z' {
+			return r
+		}
 		if unicode.IsLetter(r) || unicode.IsDigit(r) {
 			return unicode.ToLower(r)
 		}
@@ -25,8 +28,8 @@ type Topics []uint32
 // of characters.
 func TopicsOf(text string) Topics {
 	const stem = 6
-	var t Topics
-	for word := range strings.FieldsFuncSeq(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+	t := make(Topics, 0, len(text)/8)
+	for word := range strings.FieldsFuncSeq(strings.ToLower(text), func(r rune) bool { return (r < 'a' || r > 'z') && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
 		switch {
 		case strings.ContainsFunc(word, isWide):
 			runes := []rune(word)
@@ -38,6 +41,9 @@ func TopicsOf(text string) Topics {
 		case len(word) > 2 && (len(word) > stem+1 || !isIn(word, functionWords)):
 			t = append(t, Hash(stemOf(word, stem)))
 		}
+	}
+	if len(t) == 0 {
+		return nil // as it is after saving and loading
 	}
 	slices.Sort(t)
 	return slices.Compact(t)

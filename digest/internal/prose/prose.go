@@ -134,7 +134,7 @@ func (m Message) String() string {
 
 // Sentences divides one passage, and puts each piece on one line.
 func Sentences(text string) (list []string) {
-	text = strings.Join(strings.Fields(text), " ")
+	text = OneLine(text)
 	for text != "" {
 		end := sentenceEnd(text)
 		list = append(list, strings.Clone(text[:end]))
@@ -143,9 +143,23 @@ func Sentences(text string) (list []string) {
 	return list
 }
 
+// OneLine puts single spaces between a text's words, and none around them.
+func OneLine(text string) string {
+	text = strings.TrimSpace(text)
+	for i := range len(text) {
+		if c := text[i]; c < ' ' || c >= utf8.RuneSelf || c == ' ' && text[i-1] == ' ' {
+			return strings.Join(strings.Fields(text), " ")
+		}
+	}
+	return text
+}
+
 func sentenceEnd(text string) int {
 	inCode, clause, space := false, 0, 0
 	for i, r := range text {
+		if r >= 'a' && r <= 'z' && i <= maxSentence {
+			continue
+		}
 		_, width := utf8.DecodeRuneInString(text[i:])
 		end := i + width
 		atSpace := end == len(text) || text[end] == ' '

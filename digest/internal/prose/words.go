@@ -16,6 +16,11 @@ func wordsOf(text string) words {
 	b.Grow(len(text) + 8)
 	b.WriteString(" , ")
 	for field := range strings.FieldsSeq(text) {
+		if isPlainWord(field) {
+			b.WriteString(field)
+			b.WriteByte(' ')
+			continue
+		}
 		word := strings.TrimFunc(field, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r) })
 		for _, r := range word {
 			if r != '\'' && r != '’' {
@@ -32,9 +37,19 @@ func wordsOf(text string) words {
 	return words(b.String())
 }
 
+// isPlainWord is the fast path for what most words are.
+func isPlainWord(field string) bool {
+	for i := range len(field) {
+		if field[i] < 'a' || field[i] > 'z' {
+			return false
+		}
+	}
+	return true
+}
+
 // has reports whether one of the phrases, which "|" divides, occurs as whole words.
 func (w words) has(phrases string) bool {
-	return w.find(phrases, func(before string) bool { return before[len(before)-1] == ' ' })
+	return w.find(phrases, func(string) bool { return true })
 }
 
 // opens reports whether a clause starts with one of the phrases, as an
@@ -48,20 +63,15 @@ func (w words) opens(phrases string) bool {
 
 // starts reports whether the sentence starts with one of the phrases.
 func (w words) starts(phrases string) bool {
-	return w.find(phrases, func(before string) bool { return before == " , " })
+	rest, ok := strings.CutPrefix(string(w), " , ")
+	return ok && rest != "" && setOf(phrases).leads(rest)
 }
 
 func (w words) find(phrases string, fits func(before string) bool) bool {
-	s := string(w)
-	for phrase := range strings.SplitSeq(phrases, "|") {
-		for at := 1; at < len(s); at++ {
-			n := strings.Index(s[at:], phrase)
-			if n < 0 {
-				break
-			}
-			if at += n; strings.HasPrefix(s[at+len(phrase):], " ") && fits(s[:at]) {
-				return true
-			}
+	s, set := string(w), setOf(phrases)
+	for at := 1; at < len(s); at++ {
+		if s[at-1] == ' ' && set.leads(s[at:]) && fits(s[:at]) {
+			return true
 		}
 	}
 	return false
@@ -69,7 +79,7 @@ func (w words) find(phrases string, fits func(before string) bool) bool {
 
 // holds matches inside words, for scripts without spaces and for word stems.
 func (w words) holds(parts string) bool {
-	for part := range strings.SplitSeq(parts, "|") {
+	for _, part := range setOf(parts).phrases {
 		if strings.Contains(string(w), part) {
 			return true
 		}
@@ -78,7 +88,16 @@ func (w words) holds(parts string) bool {
 }
 
 func (w words) list() []string {
-	return strings.FieldsFunc(string(w), func(r rune) bool { return r == ' ' || r == ',' })
+	list, start := make([]string, 0, strings.Count(string(w), " ")), 0
+	for i := range len(w) + 1 {
+		if i == len(w) || w[i] == ' ' || w[i] == ',' {
+			if i > start {
+				list = append(list, string(w[start:i]))
+			}
+			start = i + 1
+		}
+	}
+	return list
 }
 
 // without drops leading words that are in the list.
@@ -91,20 +110,6 @@ func (w words) without(leading string) words {
 		}
 		rest = strings.TrimLeft(after, " ,")
 	}
-}
-
-func isIn(word, list string) bool {
-	for at := 0; word != ""; at++ {
-		n := strings.Index(list[at:], word)
-		if n < 0 {
-			break
-		}
-		at += n
-		if end := at + len(word); (at == 0 || list[at-1] == '|') && (end == len(list) || list[end] == '|') {
-			return true
-		}
-	}
-	return false
 }
 
 // isForeign reports whether a text has too few of English's commonest words.
