@@ -128,8 +128,12 @@ func warm(b *bench, r *result) error {
 		return err
 	}
 	ours, more, wc := large.digest("100 MB"), huge.digest("1 GB"), large.wc()
-	if err := errors.Join(b.once(large.cold(""), false), b.once(huge.cold(""), false)); err != nil {
-		return err
+	for _, h := range []*home{large, huge} { // a first compaction leaves the ledger
+		first := h.digest("")
+		first.check = nil // if it runs out of time, the next run reads the rest
+		if err := errors.Join(b.once(first, false), b.once(first, false)); err != nil {
+			return err
+		}
 	}
 	if err := b.race(r, 100, ours, more, wc); err != nil {
 		return err

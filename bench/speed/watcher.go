@@ -33,6 +33,7 @@ func idleWatcher(b *bench, r *result) error {
 			return err
 		}
 	}
+	time.Sleep(3 * time.Second) // a file that has only just changed is read again by the next sweep
 	if _, err := h.output(b.binary, "watch", "--once"); err != nil {
 		return err
 	}
