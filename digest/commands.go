@@ -115,7 +115,7 @@ func (b *builder) isParticular(h ledger.Habit, ahead int) bool {
 	if slices.ContainsFunc(b.candidates, func(c Candidate) bool { return c.Kind == Failing && c.Reason == inSummary && c.Record == h.Last.UUID }) {
 		return false // the summary has its failure, so it will be run again
 	}
-	if h.Kind == shell.Look && h.Times == 1 && ahead >= 3 {
+	if h.Kind == shell.Look && h.Times == 1 && ahead >= 3 || h.Times == 1 && h.Kind.IsCheck() && len(h.Command) > 2*short && b.LastChange(ledger.Commit) > h.Last.Seq {
 		return true
 	}
 	if h.Kind == shell.Git || h.Kind == shell.Install || h.Times > 2 || h.Times > 1 && h.Kind != shell.Look && h.Last.Window == b.Now.Window || len(h.Command) <= short && (h.Last.Window == b.Now.Window || h.Kind != shell.Look) {

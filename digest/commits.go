@@ -29,12 +29,12 @@ func (b *builder) commits() {
 	case w != nil && w.state.Ahead > 0 && b.LastChange(ledger.Commit) > 0:
 		told = offer("Not pushed: "+count(w.state.Ahead, "commit")+on+".", "git says so")
 	case w == nil && unpushed > 0:
-		told = offer("Committed"+on+", with no push seen since.", "the transcript shows no push",
+		told = offer("No push seen since the last commit"+on+".", "the transcript shows no push",
 			when(b.Now.Turn-at.Turn > 1, "the user may have pushed since"))
 	}
 	if branch != "" && !told {
 		offer("Branch: "+code(branch)+".", "the session changed branch", b.blind(),
-			when(branch == "main" || branch == "master" || b.LastChange(ledger.Switch) <= b.WindowStart, "the client tells the agent so"),
+			when(branch == "main" || branch == "master" || b.LastChange(ledger.Switch) <= b.WindowStart || b.summaryListsFiles() && !b.EditedSince(b.LastChange(ledger.Switch)), "the client tells the agent so"),
 			when(b.shows(branch), "another line shows it"),
 			when(b.summary.names(branch), inSummary))
 	}

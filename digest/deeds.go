@@ -67,7 +67,8 @@ func (b *builder) summaryHasDeed(d ledger.Deed) bool {
 	}
 	verb := d.Action[strings.LastIndexAny(d.Action, " _")+1:]
 	if strings.Contains(d.Action+d.Object, "comment") {
-		return b.summary.names(d.Link) || slices.ContainsFunc([]string{"comment posted", "comment replied", "comment responded"}, b.summary.retells)
+		merged := d.Object != "" && b.summary.retells("merged "+d.Object)
+		return merged || b.summary.names(d.Link) || slices.ContainsFunc([]string{"comment posted", "comment replied", "comment responded"}, b.summary.retells)
 	}
 	return b.summary.retells(verb+" "+d.Object) || b.summary.names("#"+d.Object) && b.summary.touches(verb)
 }

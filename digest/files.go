@@ -49,7 +49,7 @@ func (w *Worktree) dirty(file string) bool {
 // reads lists the files of the last window that nothing else names.
 func (b *builder) reads() {
 	var seen []string
-	kept := 0
+	kept, wanted := 0, !b.summaryListsFiles() || slices.ContainsFunc(b.Touches, b.isOverlooked)
 	for _, t := range slices.Backward(b.Touches) {
 		if t.Window < b.Now.Window || slices.Contains(seen, t.Path) {
 			continue
@@ -61,12 +61,32 @@ func (b *builder) reads() {
 		if b.offer(c, t.Origin, b.blind(),
 			when(b.summary.namesFile(t.Path), inSummary),
 			when(listed, "another line shows it"),
+			when(!wanted, "the summary lists the files that matter"),
 			when((b.Now.Call-t.Call > justRead || t.Turn < b.Now.Turn-1) && !b.returnedTo(t), "it was opened once, a while ago"),
 			when(!b.InProject(t.Path) && isScratch(t.Path) || path.Base(t.Path) == "CLAUDE.md", "a scratch file, or one that the client restores"),
 			when(kept >= maxReads, "newer files are more likely to be needed")) {
 			kept++
 		}
 	}
+}
+
+// summaryListsFiles reports whether the summariser chose among the window's
+// files, in which case it mostly chose well.
+func (b *builder) summaryListsFiles() bool {
+	named := 0
+	for _, t := range b.Touches {
+		if t.Window == b.Now.Window && b.summary.namesFile(t.Path) {
+			named++
+		}
+	}
+	return named >= 3
+}
+
+// isOverlooked reports whether the summary lacks a file that is plainly in use.
+func (b *builder) isOverlooked(t ledger.Touch) bool {
+	age := b.Now.Call - t.Call
+	return t.Window == b.Now.Window && b.InProject(t.Path) && !b.summary.namesFile(t.Path) &&
+		(age < 3 && t.Turn == b.Now.Turn && !b.Resting || age <= 2*justRead && t.Times >= 3)
 }
 
 // returnedTo reports whether the work kept coming back to a file, on this

@@ -1,6 +1,7 @@
 package digest
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -25,7 +26,11 @@ func (b *builder) lessons() {
 		}
 		text := b.command(ledger.Cut(failed.Command, lessonCommand), failed.Dir) + " gave: " + failed.Line
 		if l.Worked != "" {
-			text = strings.TrimSuffix(text, ".") + ". Then this worked: " + b.command(l.Worked, l.Dir)
+			verb := "ran"
+			if l.Passed {
+				verb = "worked"
+			}
+			text = strings.TrimSuffix(text, ".") + ". Then this " + verb + ": " + b.command(l.Worked, l.Dir)
 		}
 		c := Candidate{Item: Item{Kind: Lesson, Text: text, Command: failed.Script}, Reason: "an error that could be met again", priority: priorityLesson}
 		same := func(t ledger.Lesson) bool {
@@ -34,6 +39,7 @@ func (b *builder) lessons() {
 		if b.offer(c, l.Origin,
 			when(slices.ContainsFunc(told, same), "a later lesson says the same"),
 			when(b.summary.touches(failed.Line) && (len(prose.TopicsOf(failed.Line)) > 3 || b.summary.retells(failed.Line)) && (l.Worked == "" || b.summary.touches(l.Worked)), inSummary),
+			when(l.Worked != "" && b.summary.names(failed.Command) && b.summary.retells(l.Worked) && !addsTo(l.Worked, failed.Command), inSummary),
 			when(b.isGone(failed.Dir), "its folder is gone"),
 			when(l.Times == 1 && l.Window < b.Now.Window && !failed.Setup && !addsTo(l.Worked, failed.Command), "a single slip, long ago"),
 			when(l.Worked == "" && b.isToldAsFailing(failed), "another line shows it"),
@@ -64,6 +70,7 @@ func (b *builder) mishaps() {
 			when(m.Worked == "" && m.Recovered && m.Path == "", "the tool has worked since, and nothing shows why it failed"),
 			when((m.Path != "" || m.Tool == "WebFetch") && b.Now.Call-m.Call > 2*callsUntilOld && m.Times == 1, "a single slip, long ago"),
 			when(m.Path != "" && m.Worked == "" && m.Times == 1 && strings.Contains(m.Error, "exceeds"), "the tool says so whenever it matters"),
+			when(m.Path != "" && m.Worked == "" && b.summary.names("/"+path.Base(m.Path)) && !b.summary.names(b.Short(m.Path)), "the summary has the right path"),
 			when(slices.ContainsFunc(b.Mishaps, oftener), "another line shows it"),
 			when(b.summary.quotes(m.Error), inSummary),
 			when(kept >= maxMishaps, noRoom)) {

@@ -52,7 +52,7 @@ func (b *builder) words() {
 func (b *builder) request() int {
 	const steering = 3 // after more messages than this, the turn is about something else
 	for i, s := range slices.Backward(b.Said) {
-		if i < len(b.Said)-1-steering {
+		if i < len(b.Said)-1-steering || s.Turn < b.Now.Turn-1 && s.Place != transcript.Task && s.Window < b.Now.Window {
 			break
 		}
 		if s.Place == transcript.Prompt || s.Place == transcript.Command || s.Place == transcript.Task {
@@ -183,7 +183,13 @@ func (b *builder) couldBind(s ledger.Said, c choice) bool {
 	if s.Foreign { // whose wording we cannot weigh
 		return s.Whole() && !s.Long || len(b.Said) <= few
 	}
-	return timeless && len(c.quote.String()) <= short && s.Whole() && (c.quote.Whole() || s.Long && len(c.quote.String()) <= short/2) || len(b.Said) <= few && !s.Only(prose.Question)
+	if len(b.Said) <= few {
+		return !s.Only(prose.Question)
+	}
+	// Among many messages, one that only remarks on "the" thing in hand is rarely a rule.
+	remark := c.score <= 0 && len(b.Said) > 3*few && (len(s.Topics) < 2 || prose.Remarks(c.quote.String()))
+	ending := s.Long && len(c.quote.String()) <= short/2 && (b.summary.quotes(s.Sentences[0].Text) || b.summary.abridges(s.Sentences[0].Text))
+	return timeless && !remark && len(c.quote.String()) <= short && s.Whole() && (c.quote.Whole() || ending)
 }
 
 // keepAmendments shows, below each rule, the last word on its subject, even if
@@ -237,10 +243,14 @@ func (b *builder) introduce(s ledger.Said, request bool) string {
 		intro = "with " + s.About
 	case s.About != "":
 		intro = "on rejecting " + s.About
+	case s.Asked != "" && len(s.Topics) <= 8 && slices.ContainsFunc(s.Sentences, func(x prose.Sentence) bool { return x.Passing && x.Weight < prose.General }):
+		intro = `after the agent asked "` + s.Asked + `"` // to which its "it" refers
 	}
 	switch {
 	case request && s.Turn == b.Now.Turn && !b.Resting:
 		return strings.TrimSuffix("Current request, "+intro, ", ") + ": "
+	case request && s.Turn < b.Now.Turn:
+		return strings.TrimSuffix("Latest request in words (only short prompts have followed), "+intro, ", ") + ": "
 	case request:
 		return strings.TrimSuffix("Latest request (the agent has replied since), "+intro, ", ") + ": "
 	case intro != "":

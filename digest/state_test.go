@@ -14,14 +14,14 @@ func TestEditsAndCommits(t *testing.T) {
 	}
 	onlyNew := []string{"no commit seen since: new.go\n"}
 	run(t, map[string]scenario{
-		"a commit":          {write: after("git commit -am x", "[main 1a2b3c4] x"), has: append(onlyNew, "no push seen since")},
-		"a commit and push": {write: after("git commit -qam x && git push", ""), has: onlyNew, lacks: []string{"no push"}},
+		"a commit":          {write: after("git commit -am x", "[main 1a2b3c4] x"), has: append(onlyNew, "No push seen since")},
+		"a commit and push": {write: after("git commit -qam x && git push", ""), has: onlyNew, lacks: []string{"No push"}},
 		"a clean status":    {write: after("git status", "nothing to commit, working tree clean"), has: onlyNew},
 		"a stash":           {write: after("git stash", "Saved"), has: onlyNew},
 		"a removal":         {write: after("rm old.go", ""), has: onlyNew, lacks: []string{"old.go"}},
 		"a failed commit": {
 			write: func(s *session) { s.Edit("old.go"); s.Fail("git commit -am x", "error: gpg failed to sign the data") },
-			has:   []string{"no commit seen since: old.go", "gpg failed"}, lacks: []string{"Committed"},
+			has:   []string{"no commit seen since: old.go", "gpg failed"}, lacks: []string{"No push"},
 		},
 		"the user's own commit": {write: func(s *session) {
 			s.Edit("old.go")
@@ -40,6 +40,14 @@ func TestEditsAndCommits(t *testing.T) {
 			write:   func(s *session) { s.Look("tax.go"); s.Look("vat.go"); s.Edit("old.go"); s.Edit("new.go") },
 			summary: "Edited old.go, and read tax.go and old_vat.go.",
 			has:     []string{"the summary names): new.go\n", "first: vat.go\n"}, lacks: []string{"old.go", "tax.go"},
+		},
+		"a summary that chose among the files": {
+			write:   func(s *session) { s.Look("glance.go"); s.Edit("a.go"); s.Edit("b.go"); s.Edit("c.go") },
+			summary: "Edited a.go, b.go and c.go.", lacks: []string{"glance"},
+		},
+		"and overlooked the one in hand": {
+			write:   func(s *session) { s.Edit("a.go"); s.Edit("b.go"); s.Edit("c.go"); s.Look("open.go") },
+			summary: "Edited a.go, b.go and c.go.", has: []string{"open.go"},
 		},
 		"a switch that the records have not followed":          {write: after("git checkout -b fix", ""), lacks: []string{"`main`"}},
 		"edits of long ago, which the user may have committed": {write: func(s *session) { s.Edit("old.go"); chat(s) }, has: []string{"seen since: cart/total.go\n"}},

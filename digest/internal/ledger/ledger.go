@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/carryover/carryover/digest/internal/prose"
 	"github.com/carryover/carryover/transcript"
 )
 
@@ -43,6 +44,7 @@ type Ledger struct {
 	Branch                  string
 	Resting                 bool   // the agent's last record was a reply, and not a call
 	Stopped                 bool   // the person interrupted or refused, and has said nothing since
+	Asked                   string // the question that the agent's last reply ended in
 	Refused                 string // what they refused
 
 	Said     []Said
@@ -123,12 +125,13 @@ func (l *Ledger) foldPlace(r *transcript.Record) {
 
 func (l *Ledger) foldReply(r *transcript.Record) {
 	if len(r.Calls) > 0 {
-		l.Resting = false
+		l.Resting, l.Asked = false, ""
 	}
 	if strings.TrimSpace(r.Text) == "" {
 		return
 	}
 	l.Resting = len(r.Calls) == 0
+	l.Asked = Line(prose.Asked(r.Text), maxAbout)
 	l.noteReply(r.Text)
 	l.foldIntent(r.Text)
 	if len(r.Text) >= minAccount {

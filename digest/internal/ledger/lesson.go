@@ -21,6 +21,7 @@ type Lesson struct {
 	Failed Run
 	Worked string
 	Dir    string // where Worked ran
+	Passed bool   // it did more than get past the error
 	Times  int
 }
 
@@ -33,7 +34,7 @@ func (l *Ledger) foldLesson(run Run) {
 		lesson := Lesson{Origin: run.Origin, Failed: run, Times: 1}
 		if i := slices.IndexFunc(l.Lessons, same); i >= 0 {
 			if old := l.Lessons[i]; old.Failed.Line == run.Line {
-				lesson.Times, lesson.Worked, lesson.Dir = old.Times+1, old.Worked, old.Dir
+				lesson.Times, lesson.Worked, lesson.Dir, lesson.Passed = old.Times+1, old.Worked, old.Dir, old.Passed
 			}
 			l.Lessons = slices.Delete(l.Lessons, i, i+1)
 		}
@@ -55,7 +56,7 @@ func (l *Ledger) learn(run Run) {
 		lesson := &l.Lessons[i]
 		failed := lesson.Failed
 		if lesson.Worked == "" && (run.Command != failed.Command || run.Dir != failed.Dir) && cures(run, failed) && (failed.Setup || !l.EditedSince(lesson.Seq)) {
-			lesson.Worked, lesson.Dir = run.Command, run.Dir
+			lesson.Worked, lesson.Dir, lesson.Passed = run.Command, run.Dir, run.Status == outcome.Passed
 			l.Habits = slices.DeleteFunc(l.Habits, func(h Habit) bool { return h.Command == failed.Command && h.Dir == failed.Dir && h.Times == 1 })
 		}
 	}

@@ -9,7 +9,8 @@ import (
 )
 
 const (
-	maxSaid = 400
+	maxSaid  = 400
+	maxAbout = 160
 	// longMessage is the size from which a message is rarely about one thing.
 	longMessage = 400
 )
@@ -20,6 +21,7 @@ type Said struct {
 	prose.Message
 	Place  transcript.Place
 	About  string // the question, the slash command or the refused call
+	Asked  string // the agent's question that a prompt followed
 	Topics prose.Topics
 	Long   bool
 
@@ -54,9 +56,12 @@ func (l *Ledger) foldWords(r *transcript.Record) {
 			continue
 		}
 		text := masked(w.Text)
-		s := Said{Origin: l.Now, Message: prose.Read(text), Place: w.Place, About: Line(w.About, 160), Times: 1, AfterStop: l.Stopped}
+		s := Said{Origin: l.Now, Message: prose.Read(text), Place: w.Place, About: Line(w.About, maxAbout), Times: 1, AfterStop: l.Stopped}
 		if l.Stopped && s.About == "" {
 			s.About = l.Refused
+		}
+		if r.Prompt {
+			s.Asked = l.Asked
 		}
 		if len(s.Sentences) == 0 && !r.Prompt || len(s.Sentences) > 0 && s.Only() && w.Place != transcript.Answer && w.Place != transcript.Command {
 			continue // a nudge
@@ -69,7 +74,7 @@ func (l *Ledger) foldWords(r *transcript.Record) {
 		}
 	}
 	if r.Prompt || len(r.Words) > 0 {
-		l.Stopped, l.Refused = false, ""
+		l.Stopped, l.Refused, l.Asked = false, "", ""
 	}
 }
 

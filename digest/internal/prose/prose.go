@@ -66,7 +66,10 @@ func Read(text string) Message {
 		if doubtful && s.Weight > Leaning && (!isAddressed(w) || strings.Contains(s.Text, " -> ")) {
 			s.Weight = Leaning
 		}
-		s.Passing = isPassing(s.Text, w)
+		// So it is in a sentence that runs on about one occasion.
+		if s.Passing = isPassing(s.Text, w); s.Passing && len(s.Text) > maxSentence/2 && s.Weight < General && s.Weight > Leaning && !isAddressed(w) {
+			s.Weight = Leaning
+		}
 		// "Can you write the note? Don't give it a date" restricts that note alone.
 		if asked && s.Weight < General && w.has("it|its|them|in mind") {
 			s.Form, s.Weight = Errand, 0

@@ -146,6 +146,23 @@ func Acknowledges(reply string) bool {
 		w.has("from now on|going forward|from here on|ill remember|wont do that|in mind") || w.holds("今後は|以后|앞으로는")
 }
 
+// Remarks reports whether a text opens as a description does.
+func Remarks(text string) bool { return wordsOf(text).without(assent).starts("the|there|theres") }
+
+// Asked returns the question with which a reply ends, if it does.
+func Asked(reply string) string {
+	reply = strings.TrimRight(reply, " \n*_")
+	if !strings.HasSuffix(reply, "?") && !strings.HasSuffix(reply, "？") {
+		return ""
+	}
+	sentences := Sentences(reply[strings.LastIndexByte(reply, '\n')+1:])
+	// "Or should it be shared?" is half a question.
+	if n := len(sentences); n > 1 && wordsOf(sentences[n-1]).starts("or") {
+		return sentences[n-2] + " " + sentences[n-1]
+	}
+	return sentences[len(sentences)-1]
+}
+
 // Mentions reports whether text has one of the words, which "|" divides.
 func Mentions(text, list string) bool { return wordsOf(text).has(list) }
 
