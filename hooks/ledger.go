@@ -49,6 +49,9 @@ func (h *hook) ledger(ctx context.Context, s subject, p pace) (*digest.Ledger, e
 		h.warn(l.Inherit(soon, s.path))
 	}
 	err = l.Follow(soon, f, info.Size())
+	if n := l.Counts().TooLong - before.TooLong; n > 0 {
+		h.warn(errors.New("skipped " + counted(n, "line") + " of " + s.path + " over the limit of 256 MiB"))
+	}
 	if h.writable && l.Counts() != before {
 		data, saveErr := l.MarshalBinary()
 		if saveErr == nil {

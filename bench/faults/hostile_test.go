@@ -185,3 +185,19 @@ func TestPastALimitAHookSkipsAndLogs(t *testing.T) {
 	s.compact()
 	w.sound(s)
 }
+
+func TestALinePastTheLimitCostsOnlyItself(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	s := w.session("5e551011")
+	w.must(os.Truncate(s.path, 257<<20)) // a hole, which takes no disk
+	s.WriteString("\n")
+	s.Turn("From now on, always write prices in euros.")
+	s.grow(0)
+	if text := s.fire(compacted); !strings.Contains(text, rule) || !strings.Contains(text, "prices in euros") {
+		t.Errorf("the digest lacks what stood around the line: %q", text)
+	}
+	if !strings.Contains(w.log(), "skipped 1 line") {
+		t.Errorf("the log lacks the skip:\n%s", w.log())
+	}
+}
