@@ -1,9 +1,12 @@
 package transcript
 
 import (
+	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/carryover/carryover/transcript/internal/split"
 )
 
 // Kind says what a record is.
@@ -91,7 +94,18 @@ type Call struct {
 }
 
 // Arg returns one of the call's arguments as text.
-func (c Call) Arg(name string) string { return gjson.Get(c.Input, name).String() }
+func (c Call) Arg(name string) string {
+	var value string
+	split.Members(c.Input, func(key, raw string) {
+		if key == name && value == "" {
+			value = raw
+		}
+	})
+	if strings.HasPrefix(value, `"`) {
+		return unquote(value)
+	}
+	return gjson.Parse(value).String()
+}
 
 // Result is what a call gave.
 type Result struct {

@@ -112,11 +112,12 @@ func isMachineLine(line string) bool {
 	letters, others, inCode := 0, 0, false
 	for _, r := range text {
 		switch {
+		case r == ' ':
 		case r == '`':
 			inCode = !inCode
-		case unicode.IsLetter(r) || unicode.IsMark(r):
+		case r >= 'a' && r <= 'z' || unicode.IsLetter(r) || r >= utf8.RuneSelf && unicode.IsMark(r):
 			letters++
-		case !inCode && r != ' ' && r < utf8.RuneSelf && !strings.ContainsRune(`,.'"!?`, r):
+		case !inCode && r < utf8.RuneSelf && !strings.ContainsRune(`,.'"!?`, r):
 			others++
 		}
 	}

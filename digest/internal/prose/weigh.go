@@ -44,7 +44,7 @@ func weigh(text string, w words) (Form, int) {
 		return Statement, weight
 	case precedesGerund(w, "before|after|when") || w.has("every|each") && !w.has("this|these|those|now"):
 		return Order, Restricting
-	case w.has(pointing) || strings.ContainsFunc(text, unicode.IsDigit) || len(core.list()) < 4:
+	case w.has(pointing) || strings.ContainsFunc(text, unicode.IsDigit) || core.count() < 4:
 		return Errand, weight
 	}
 	return Order, weight
@@ -59,7 +59,7 @@ func wording(text string, w words) (weight int) {
 		weight = Restricting
 	case w.has(foreignRestricting) || wide && w.holds(foreignRestrictingStems):
 		weight = Restricting
-	case precedesGerund(w, "stop") || w.opens("not") && len(w.list()) <= 8 && !w.has(narrating) && !w.has("not sure|not yet|not quite|not really"): // "stop guessing"; "tabs, not spaces"
+	case precedesGerund(w, "stop") || w.opens("not") && w.count() <= 8 && !w.has(narrating) && !w.has("not sure|not yet|not quite|not really"): // "stop guessing"; "tabs, not spaces"
 		weight = Restricting
 	case w.has("i want you to|id like you to|id like to see|i want to see") && !w.has("then stop|and stop") && !w.has("you to review|you to look|you to check|you to add|you to fix"):
 		weight = Restricting
@@ -110,6 +110,9 @@ func forbids(w words) bool {
 // precedesGerund finds the likes of "before committing", which name an occasion
 // that comes again.
 func precedesGerund(w words, leading string) bool {
+	if !strings.Contains(string(w), "ing") {
+		return false
+	}
 	list := w.list()
 	for i, word := range list[:max(len(list)-1, 0)] {
 		if isIn(word, leading) && strings.HasSuffix(list[i+1], "ing") {
@@ -177,7 +180,7 @@ func Intent(reply string) (sentence string, later bool) {
 	for _, line := range slices.Backward(lines) {
 		for _, s := range slices.Backward(Sentences(line)) {
 			w := wordsOf(s)
-			if strings.HasSuffix(s, "?") || w.has("let me know|if you") || len(w.list()) < 4 {
+			if strings.HasSuffix(s, "?") || w.has("let me know|if you") || w.count() < 4 {
 				continue
 			}
 			later := w.has("next step|after that|afterwards|still need to|what remains|then ill|then i will") || w.starts("next|remaining")

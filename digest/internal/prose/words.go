@@ -21,7 +21,7 @@ func wordsOf(text string) words {
 			b.WriteByte(' ')
 			continue
 		}
-		word := strings.TrimFunc(field, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r) })
+		word := strings.TrimFunc(field, isPunctuation)
 		for _, r := range word {
 			if r != '\'' && r != '’' {
 				b.WriteRune(unicode.ToLower(r))
@@ -35,6 +35,10 @@ func wordsOf(text string) words {
 		}
 	}
 	return words(b.String())
+}
+
+func isPunctuation(r rune) bool {
+	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && (r < utf8.RuneSelf || !unicode.IsMark(r))
 }
 
 // isPlainWord is the fast path for what most words are.
@@ -98,6 +102,16 @@ func (w words) list() []string {
 		}
 	}
 	return list
+}
+
+// count is the length of list.
+func (w words) count() (n int) {
+	for i := range len(w) {
+		if w[i] != ' ' && w[i] != ',' && (i == 0 || w[i-1] == ' ' || w[i-1] == ',') {
+			n++
+		}
+	}
+	return n
 }
 
 // without drops leading words that are in the list.
