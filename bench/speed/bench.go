@@ -78,8 +78,7 @@ func (b *bench) makeProject() error {
 	if err := errors.Join(os.MkdirAll(b.path("shop/cart"), 0o700), os.WriteFile(b.path("shop/cart/MEMHOOKS.md"), []byte(cues), 0o600)); err != nil {
 		return err
 	}
-	_, err := b.home("setup").output("git", "init", "-q")
-	return err
+	return b.home("setup").prepare("git", "init", "-q")
 }
 
 // empty returns the control that is an empty Go program.

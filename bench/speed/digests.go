@@ -91,10 +91,17 @@ func coldHuge(b *bench, r *result) error {
 		return err
 	}
 	ours, tenth := huge.cold("1 GB"), large.cold("100 MB")
+	cut := 0
+	ours.check = func(stdout []byte) error {
+		cut += bytes.Count(stdout, []byte(partial))
+		return prints("additionalContext")(stdout)
+	}
 	if err := b.race(r, 3, ours, tenth, huge.wc(), huge.rival()); err != nil {
 		return err
 	}
-	r.ratio(10*slack, ours, tenth)
+	if r.atMost(0, float64(cut), " runs stopped at the deadline"); cut == 0 { // else their times prove nothing
+		r.ratio(10*slack, ours, tenth)
+	}
 	r.memory(64, ours)
 	return nil
 }

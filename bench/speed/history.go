@@ -42,7 +42,7 @@ func (b *bench) history() (*home, error) {
 func (b *bench) indexed() (*home, error) {
 	h, err := b.history()
 	if err == nil {
-		_, err = h.output(b.binary, "watch", "--once")
+		err = h.prepare(b.binary, "watch", "--once")
 	}
 	return h, err
 }

@@ -66,13 +66,13 @@ func (h *home) command(ctx context.Context, args ...string) *exec.Cmd {
 	return cmd
 }
 
-// output runs a command off the clock.
-func (h *home) output(args ...string) ([]byte, error) {
+// prepare runs a command off the clock.
+func (h *home) prepare(args ...string) error {
 	out, err := h.command(h.ctx, args...).CombinedOutput()
 	if err != nil {
 		err = fmt.Errorf("%s: %w: %.300s", strings.Join(args, " "), err, out)
 	}
-	return out, err
+	return err
 }
 
 func (h *home) program(name string, args ...string) *program {

@@ -75,7 +75,7 @@ func sessionEnd(b *bench, r *result) error {
 	}
 	r.atMost(1, ours.P99/1000, " s for the slowest run")
 	// This is the sweep that the hook would have started.
-	if _, err := h.output(b.binary, "sweep"); err != nil {
+	if err := h.prepare(b.binary, "sweep"); err != nil {
 		return err
 	}
 	return h.restores()

@@ -18,8 +18,9 @@ import (
 
 const (
 	peakMode = "peak"
-	// patience ends a run. A peer that takes a tenth of it is run only once.
-	patience = 5 * time.Minute
+	patience = 5 * time.Minute // for one run
+	// slowPeer is the time from which a peer is measured only once.
+	slowPeer = 10 * time.Second
 )
 
 // program is one side of a comparison.
@@ -43,7 +44,7 @@ func (b *bench) race(r *result, runs int, programs ...*program) error {
 	for round := range 1 + b.scaled(runs) {
 		for i := range programs {
 			p := programs[(i+round)%len(programs)] // none always follows the same one
-			if p.Error != "" || p.peer && len(p.wall) > 1 && p.wall[0] > milliseconds(patience/10) {
+			if p.Error != "" || p.peer && len(p.wall) > 1 && p.wall[0] > milliseconds(slowPeer) {
 				continue
 			}
 			if err := b.once(p, round == 0); err != nil && !p.peer {
@@ -83,17 +84,19 @@ func (b *bench) once(p *program, forPeak bool) error {
 	ctx, cancel := context.WithTimeout(b.ctx, patience)
 	defer cancel()
 	cmd := p.home.command(ctx, args...)
-	written := os.WriteFile(b.path("stdin"), []byte(p.stdin), 0o600)
-	stdin, err1 := os.Open(b.path("stdin"))
-	defer stdin.Close()
-	stdout, err2 := os.Create(b.path("stdout"))
-	defer stdout.Close()
-	stderr, err3 := os.Create(b.path("stderr"))
-	defer stderr.Close()
-	if err := errors.Join(written, err1, err2, err3); err != nil {
+	if err := os.WriteFile(b.path("stdin"), []byte(p.stdin), 0o600); err != nil {
 		return err
 	}
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin, stdout, stderr
+	var streams []*os.File
+	for i, flags := range []int{os.O_RDONLY, os.O_WRONLY | os.O_TRUNC, os.O_WRONLY | os.O_TRUNC} {
+		f, err := os.OpenFile(b.path([]string{"stdin", "stdout", "stderr"}[i]), flags|os.O_CREATE, 0o600)
+		if err != nil {
+			return err
+		}
+		defer f.Close()
+		streams = append(streams, f)
+	}
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = streams[0], streams[1], streams[2]
 	start := time.Now()
 	if err := cmd.Start(); err != nil {
 		return err
@@ -104,7 +107,7 @@ func (b *bench) once(p *program, forPeak bool) error {
 	err := cmd.Wait()
 	p.wall = append(p.wall, milliseconds(time.Since(start)))
 	if err != nil {
-		said, _ := os.ReadFile(stderr.Name())
+		said, _ := os.ReadFile(b.path("stderr"))
 		return fmt.Errorf("%w: %.200q", err, said)
 	}
 	p.cpu = append(p.cpu, milliseconds(cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime()))
@@ -117,7 +120,7 @@ func (b *bench) once(p *program, forPeak bool) error {
 	if p.check == nil {
 		return nil
 	}
-	printed, err := os.ReadFile(stdout.Name())
+	printed, err := os.ReadFile(b.path("stdout"))
 	return errors.Join(err, p.check(printed))
 }
 

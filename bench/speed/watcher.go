@@ -34,7 +34,7 @@ func idleWatcher(b *bench, r *result) error {
 		}
 	}
 	time.Sleep(3 * time.Second) // a file that has only just changed is read again by the next sweep
-	if _, err := h.output(b.binary, "watch", "--once"); err != nil {
+	if err := h.prepare(b.binary, "watch", "--once"); err != nil {
 		return err
 	}
 	watcher := h.command(b.ctx, b.binary, "watch")
