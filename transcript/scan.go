@@ -31,7 +31,8 @@ type decoded struct {
 // Scan calls visit with each record of r in file order. r stands at offset in
 // its file; if that is inside a line, the rest of the line counts as broken.
 // It returns the offset to go on from, which lies before a half-written last
-// line. When ctx ends it stops early, with ctx's error.
+// line. When ctx ends it stops early, with ctx's error. r may be read ahead,
+// on another goroutine, while visit runs.
 func Scan(ctx context.Context, r io.Reader, offset int64, visit func(*Record)) (end int64, counts Counts, err error) {
 	end = offset
 	for batch := range decodeAhead(r, offset) {

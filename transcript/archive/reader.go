@@ -14,8 +14,9 @@ import (
 	"github.com/carryover/carryover/transcript/store"
 )
 
-// keptFrames lets a few readers share a Reader without evicting each other.
-const keptFrames = 4
+// keptFrames lets a few readers share a Reader without evicting each other. A
+// scan alone can be three frames ahead of the record that it visits.
+const keptFrames = 6
 
 // Reader reads a generation like a file. A read decodes only the frames that
 // it touches, a megabyte each, and checks them. ReadAt is safe for concurrent
