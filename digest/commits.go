@@ -11,7 +11,7 @@ func (b *builder) commits() {
 	branch, at := b.branch(), b.Now
 	unpushed := 0
 	for _, c := range slices.Backward(b.Changes) {
-		if c.Op == ledger.Push || c.Op == ledger.Switch {
+		if c.Op == ledger.Push || c.Op == ledger.Switch || c.Op == ledger.Rewrite {
 			break
 		}
 		if c.Op == ledger.Commit {
@@ -34,7 +34,7 @@ func (b *builder) commits() {
 	}
 	if branch != "" && !told {
 		offer("Branch: "+code(branch)+".", "the session changed branch", b.blind(),
-			when(branch == "main" || branch == "master" || b.LastChange(ledger.Switch) <= b.WindowStart || b.summaryListsFiles() && !b.EditedSince(b.LastChange(ledger.Switch)), "the client tells the agent so"),
+			when(branch == "main" || branch == "master" || b.LastChange(ledger.Switch, ledger.Branch) <= b.WindowStart || b.summaryListsFiles() && !b.EditedSince(b.LastChange(ledger.Switch, ledger.Branch)), "the client tells the agent so"),
 			when(b.shows(branch), "another line shows it"),
 			when(b.summary.names(branch), inSummary))
 	}
@@ -53,7 +53,7 @@ func (b *builder) branch() string {
 		return ledger.Line(b.Worktree.state.Branch, 100)
 	}
 	for _, c := range slices.Backward(b.Changes) {
-		if c.Op == ledger.Switch {
+		if c.Op == ledger.Switch || c.Op == ledger.Branch {
 			if c.Branch == "" {
 				return "" // a command switched, and the client's records have not followed
 			}

@@ -3,6 +3,7 @@ package digest
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/carryover/carryover/digest/internal/ledger"
 	"github.com/carryover/carryover/digest/internal/prose"
@@ -47,7 +48,7 @@ func (b *builder) evidenceFor(i int) (e evidence) {
 	atEdge := func(i int) bool { return i >= 0 && s.Sentences[i].Weight == weight }
 	e.add(s.Long && !atEdge(0) && !atEdge(len(s.Sentences)-1) && !atEdge(len(s.Sentences)-2), -1, "but amid a long message")
 	e.add(s.Long && weight < prose.General && !slices.ContainsFunc(s.Sentences, func(x prose.Sentence) bool { return x.Weight == weight && !x.Passing }), -1, "but tied to its moment")
-	e.add(s.Only(prose.Order, prose.Errand, prose.Question) && weight < prose.Restricting, -1, "but it asks for work")
+	e.add(s.Place != transcript.Answer && s.Only(prose.Order, prose.Errand, prose.Question) && weight < prose.Restricting, -1, "but it asks for work")
 	return e
 }
 
@@ -69,7 +70,7 @@ func (b *builder) finished(s ledger.Said) string {
 		return ""
 	case s.Only(prose.Question) || s.Replied && s.Only(prose.Question, prose.Statement) && s.Weight() == 0 && s.Sentences[0].Form == prose.Question:
 		return when(s.Replied, "a question that the agent answered")
-	case s.Recorded && s.Only(prose.Errand, prose.Question) && isPublishing(s.String()):
+	case s.Recorded && s.Weight() < prose.Restricting && isPublishing(s.String()):
 		return "an order that was carried out"
 	case s.Turn == b.Now.Turn && s.Window == b.Now.Window && (!b.Resting || s.Place != transcript.Prompt):
 		return ""
@@ -80,18 +81,7 @@ func (b *builder) finished(s ledger.Said) string {
 // isPublishing reports whether an order is one that does harm when it is
 // carried out twice.
 func isPublishing(text string) bool {
-	return prose.Mentions(text, "commit|push|merge|pr|publish|deploy|tag") && len(prose.TopicsOf(text)) <= 6
-}
-
-// amends reports whether a later message may change what an earlier one ruled.
-// Showing the rule without it would be showing a falsehood.
-func amends(later, rule ledger.Said) bool {
-	if later.Long || later.Only(prose.Question) {
-		return false
-	}
-	shared := rule.Topics.Shared(later.Topics)
-	share := float64(shared) / float64(max(len(rule.Topics), 1))
-	return shared >= 2 && share >= 0.6 || (share >= 0.25 || shared >= 3) &&
-		prose.Mentions(later.String(), "fine now|ok now|okay now|allowed|you can|you may|feel free|forget|ignore|no longer|anymore|any more|"+
-			"change of plan|changed my mind|after all|scratch that|never mind|nevermind|go ahead and")
+	wide := func(word string) bool { return strings.Contains(text, word) }
+	return prose.Mentions(text, "commit|push|merge|pr|publish|deploy|tag|ship|committen|pushen|закоммить|запушь") && len(prose.TopicsOf(text)) <= 6 ||
+		utf8.RuneCountInString(text) <= 16 && slices.ContainsFunc([]string{"コミット", "プッシュ", "提交", "推送", "커밋", "푸시"}, wide)
 }

@@ -92,61 +92,6 @@ func (b *builder) isLesson(run ledger.Run) bool {
 	return slices.ContainsFunc(b.Lessons, func(l ledger.Lesson) bool { return l.Seq == run.Seq && (l.Worked != "" || run.Setup) })
 }
 
-// repeats reports whether later ran any step of run again. Which step of a
-// script failed is not known, so any one leaves the failure in doubt.
-func repeats(later, run ledger.Run) bool {
-	return later.Command == run.Command || slices.ContainsFunc(later.Steps, func(s ledger.Step) bool { return slices.ContainsFunc(run.Steps, s.Same) })
-}
-
-// overtaken says why a failure may be mended though its command has not run again.
-func (b *builder) overtaken(run ledger.Run, later []ledger.Run) string {
-	for _, r := range later {
-		for _, step := range r.Steps {
-			if r.Status == outcome.Failed && !slices.ContainsFunc(run.Steps, step.Covers) {
-				continue
-			}
-			if slices.ContainsFunc(run.Steps, func(failed ledger.Step) bool { return b.supersedes(step, failed, run) }) {
-				return "a later run of " + code(r.Command) + " stands for it"
-			}
-		}
-	}
-	edits := b.EditsSince(run.Seq)
-	return when(len(edits) > 0 && b.LastChange(ledger.Commit) > edits[len(edits)-1].Seq || b.LastChange(ledger.Switch) > run.Seq,
-		"the code has since been changed and committed, or the branch left")
-}
-
-func (b *builder) supersedes(later, failed ledger.Step, run ledger.Run) bool {
-	if !failed.Kind.IsCheck() {
-		n := min(2, len(later.Words), len(failed.Words))
-		return !run.IsCheck() && slices.Equal(later.Words[:n], failed.Words[:n])
-	}
-	// Tests that run have been built.
-	alike := later.Kind == failed.Kind || later.Kind == shell.Test && failed.Kind == shell.Build
-	formats := later.Kind == shell.Format && failed.Kind == shell.Lint && later.Words[0] == failed.Words[0]
-	return later.Covers(failed) || formats || alike && widens(later, failed) || alike && (isTaskRunner(later) && later.Words[0] != failed.Words[0] || later.Kind != failed.Kind ||
-		(failed.Covers(later) || isTaskRunner(failed) && !isTaskRunner(later)) && b.EditedSince(run.Seq) && namesFailure(later, run))
-}
-
-// widens reports whether each argument of later starts the same argument of
-// failed, as a wider filter on tests' names does.
-func widens(later, failed ledger.Step) bool {
-	return later.Dir == failed.Dir && len(later.Words) == len(failed.Words) &&
-		slices.EqualFunc(later.Words, failed.Words, func(l, f string) bool { return l == f || strings.HasSuffix(l, ":") && strings.HasPrefix(f, l) })
-}
-
-// namesFailure reports whether a narrower run aims at what had failed.
-func namesFailure(step ledger.Step, run ledger.Run) bool {
-	return slices.ContainsFunc(step.Words[1:], func(word string) bool {
-		word = strings.Trim(word[strings.LastIndexAny(strings.TrimRight(word, "/."), "/=:")+1:], "./^$")
-		return len(word) > 4 && strings.Contains(run.Line, word)
-	})
-}
-
-// isTaskRunner reports whether a step hides what it really runs.
-func isTaskRunner(s ledger.Step) bool {
-	return slices.Contains([]string{"make", "just", "task", "mise", "tox", "nox", "rake", "turbo", "nx"}, s.Words[0]) || strings.HasSuffix(s.Words[0], ".sh")
-}
-
 func hasKind(run ledger.Run, kinds ...shell.Kind) bool {
 	return slices.ContainsFunc(run.Steps, func(s ledger.Step) bool { return slices.Contains(kinds, s.Kind) })
 }
@@ -168,7 +113,7 @@ func (b *builder) failuresInARow(last int) (times int) {
 func (b *builder) changedSince(seq int64) string {
 	switch edits := b.EditsSince(seq); len(edits) {
 	case 0:
-		return ""
+		return when(b.Rewritten > seq, "files")
 	case 1:
 		return b.Short(edits[0].Path)
 	default:

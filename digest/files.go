@@ -30,13 +30,13 @@ func (b *builder) edits() {
 			open = append(open, t)
 		}
 	}
-	if slices.ContainsFunc(open, func(t ledger.Touch) bool { return b.summary.namesFile(t.Path) }) {
+	if slices.ContainsFunc(open, func(t ledger.Touch) bool { return b.summaryNames(t.Path) }) {
 		label += " (besides files that the summary names)"
 	}
 	kept := 0
 	for _, t := range open {
 		c := Candidate{Item: Item{Kind: Edit}, Reason: "an edit in flight", label: label + ": ", part: b.Short(t.Path), priority: priorityState}
-		if b.offer(c, t.Origin, when(b.summary.namesFile(t.Path), inSummary), when(kept >= maxEdits, noRoom)) {
+		if b.offer(c, t.Origin, when(b.summaryNames(t.Path), inSummary), when(kept >= maxEdits, noRoom)) {
 			kept++
 		}
 	}
@@ -59,7 +59,7 @@ func (b *builder) reads() {
 		listed := slices.ContainsFunc(b.candidates, func(c Candidate) bool { return c.Fate == Kept && c.Kind == Edit && c.part == short })
 		c := Candidate{Item: Item{Kind: Read}, Reason: "recently in use", label: "Other files in use, newest first: ", part: short, priority: priorityRead}
 		if b.offer(c, t.Origin, b.blind(),
-			when(b.summary.namesFile(t.Path), inSummary),
+			when(b.summaryNames(t.Path), inSummary),
 			when(listed, "another line shows it"),
 			when(!wanted, "the summary lists the files that matter"),
 			when((b.Now.Call-t.Call > justRead || t.Turn < b.Now.Turn-1) && !b.returnedTo(t), "it was opened once, a while ago"),
@@ -70,12 +70,21 @@ func (b *builder) reads() {
 	}
 }
 
+// summaryNames reports whether the summary names a file: by its base name, unless
+// the summary gives that to another file in use.
+func (b *builder) summaryNames(file string) bool {
+	base, withFolder := path.Base(file), func(p string) string { return path.Base(path.Dir(p)) + "/" + path.Base(p) }
+	return b.summary.names(base) && (b.summary.names(withFolder(file)) || !slices.ContainsFunc(b.Touches, func(t ledger.Touch) bool {
+		return t.Path != file && strings.HasSuffix(t.Path, "/"+base) && b.summary.names(withFolder(t.Path))
+	}))
+}
+
 // summaryListsFiles reports whether the summariser chose among the window's
 // files, in which case it mostly chose well.
 func (b *builder) summaryListsFiles() bool {
 	named := 0
 	for _, t := range b.Touches {
-		if t.Window == b.Now.Window && b.summary.namesFile(t.Path) {
+		if t.Window == b.Now.Window && b.summaryNames(t.Path) {
 			named++
 		}
 	}
@@ -85,7 +94,7 @@ func (b *builder) summaryListsFiles() bool {
 // isOverlooked reports whether the summary lacks a file that is plainly in use.
 func (b *builder) isOverlooked(t ledger.Touch) bool {
 	age := b.Now.Call - t.Call
-	return t.Window == b.Now.Window && b.InProject(t.Path) && !b.summary.namesFile(t.Path) &&
+	return t.Window == b.Now.Window && b.InProject(t.Path) && !b.summaryNames(t.Path) &&
 		(age < 3 && t.Turn == b.Now.Turn && !b.Resting || age <= 2*justRead && t.Times >= 3)
 }
 

@@ -77,7 +77,11 @@ func normal(text string) string { return strings.ToLower(prose.OneLine(text)) }
 
 // quotes reports whether the summary has a text word for word. Retelling is
 // not enough for a rule: one word less can turn it around.
-func (s summary) quotes(text string) bool { return s.flat.Contains(s.read(text).flat) }
+func (s summary) quotes(text string) bool {
+	const short = 6 // which would be found inside other words
+	flat := s.read(text).flat
+	return s.flat.Contains(flat) && (len(flat) > short || flat == "" || s.names(strings.Trim(text, " .!?")))
+}
 
 // abridges reports whether the summary quotes how a text starts, and has the
 // topics of the rest somewhere.
@@ -101,8 +105,6 @@ func (s summary) touches(text string) bool {
 // names reports whether the summary has a command, a name or a number as a
 // whole, and not just as the start of a longer one.
 func (s summary) names(text string) bool { return hasWhole(s.lower, normal(text)) }
-
-func (s summary) namesFile(p string) bool { return s.names(path.Base(p)) }
 
 func hasWhole(text, part string) bool {
 	isWord := func(c byte) bool { return c == '_' || c >= '0' && c <= '9' || c >= 'a' && c <= 'z' }

@@ -53,7 +53,7 @@ func (b *builder) plan() {
 	b.offer(Candidate{Item: Item{Kind: Plan, Text: text + b.address(p.Origin)}, Reason: "the latest approved plan", priority: priorityState}, p.Origin,
 		b.blind(),
 		when(b.Now.Turn-p.Turn > 2*turnsUntilOld || b.Now.Turn > p.Turn && b.LastChange(ledger.Commit) > p.Seq && len(b.Tasks) == 0, "the work has moved on from it"),
-		when(b.summary.touches(p.Title) && b.summary.touches(p.Gist) || p.Path != "" && b.summary.namesFile(p.Path), inSummary))
+		when(b.summary.touches(p.Title) && b.summary.touches(p.Gist) || p.Path != "" && b.summaryNames(p.Path), inSummary))
 }
 
 func (b *builder) next() {

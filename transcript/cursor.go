@@ -32,6 +32,8 @@ type cursorState struct {
 	Early    []earlyResult
 	Main     bool // the file is a session's own, and not a subagent's
 	Answered bool // the agent has replied at least once
+	Chained  bool // records name their parents
+	Rerooted bool // a record without a parent no longer means the conversation's start
 }
 
 // earlyResult stood above its call.
@@ -49,7 +51,7 @@ func (c *Cursor) Counts() Counts { return c.state.Counts }
 // Jump moves the Cursor to another offset, or another file of the same
 // conversation. It still knows the records that it has seen.
 func (c *Cursor) Jump(offset int64) {
-	c.state.Offset, c.state.Seal, c.state.MidLine = offset, 0, false
+	c.state.Offset, c.state.Seal, c.state.MidLine, c.state.Rerooted = offset, 0, false, true
 }
 
 // Follow reads what has been added to a file of that size since the last call.
@@ -132,6 +134,8 @@ func (s *cursorState) admit(r *Record) bool {
 		s.rewind(r)
 	}
 	s.Answered = s.Answered || r.Kind == Agent
+	s.Chained = s.Chained || r.parent != ""
+	s.Rerooted = s.Rerooted || r.Kind == Boundary
 	s.pair(r)
 	for i, w := range r.Words {
 		if r.sidechain && w.Personal() && w.Place != Rejection {
@@ -142,10 +146,11 @@ func (s *cursorState) admit(r *Record) bool {
 }
 
 // rewind notices a prompt that follows an earlier point than the last prompt
-// did. Parents that name no record are common, and mean nothing.
+// did, or that starts the conversation anew. Parents that name no record are
+// common, and mean nothing.
 func (s *cursorState) rewind(r *Record) {
 	parent, known := s.Seen.seq(r.parent)
-	if known || r.parent == "" && !s.Answered {
+	if known || r.root && (s.Chained || !s.Answered) && !s.Rerooted {
 		if i, _ := slices.BinarySearch(s.Prompts, parent+1); i < len(s.Prompts) {
 			r.Abandons, s.Prompts = s.Prompts[i], s.Prompts[:i]
 		}

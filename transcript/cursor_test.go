@@ -33,10 +33,12 @@ func TestRewinds(t *testing.T) {
 			s.User("d")
 		},
 		"edited": func(s *fake.Transcript) { s.User("first"); s.Parent = ""; s.User("edited") },
+		"anew":   func(s *fake.Transcript) { s.Turn("first"); s.Parent = ""; s.Turn("anew") },
 		"unknown parent too": func(s *fake.Transcript) {
 			s.Turn("unknown")
 			s.Parent = "gone"
 			s.Turn("parent")
+			s.Compact(fake.Vague)
 			s.Parent = ""
 			s.Turn("too")
 		},

@@ -110,6 +110,7 @@ func (d *decoder) decode(line string, r *Record) (whole, known bool) {
 		return false, false
 	}
 	r.UUID, r.parent, r.sidechain = field(e.uuid), field(e.parent), e.sidechain
+	r.root = e.parent == "null"
 	r.Time, _ = time.Parse(time.RFC3339, e.timestamp) // a record without one has the zero time
 	known = true
 	switch e.kind {

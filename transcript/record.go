@@ -52,6 +52,7 @@ type Record struct {
 	Abandons int64
 
 	parent    string
+	root      bool // its parent is null, and not just missing
 	sidechain bool
 	queue     string // the operation of a queue record, or queueDelivery
 	queued    string // the text that the operation is about

@@ -24,6 +24,9 @@ func Mask(s string) string {
 	for range maxPasses {
 		m := masker{s: s}
 		if m.scan(); m.copied == 0 {
+			m.scanIdioms()
+		}
+		if m.copied == 0 {
 			break
 		}
 		m.out.WriteString(s[m.copied:])

@@ -55,6 +55,13 @@ func masked() []struct{ text, secret, kind string } {
 		{`"a\nkey = '§'"`, noise(40), "key"},
 		{"docker login -u me -p § x", "word", "password"},
 		{"redis-cli -a § ping", "word", "password"},
+		{"echo § | sudo -S make install", "word", "password"},
+		{"echo -n '§' | docker login --password-stdin", "word", "password"},
+		{"gh secret set KEY --body §", "word", "secret"},
+		{"aws configure set aws_secret_access_key §", noise(12), "secret"},
+		{"パスワードは § です", noise(10), "password"},
+		{"La contraseña es §", noise(10), "password"},
+		{"密码：§", noise(10), "password"},
 		{"secret = §", noise(12), "secret"},
 		{"my API key is §", noise(24), "key"},
 	}

@@ -20,14 +20,16 @@ const (
 	Commit Op = iota
 	Push
 	Switch
-	Settle // a stash, a reset, a clean status, or a tool that we do not follow
+	Branch  // a new one, which leaves the working tree as it is
+	Rewrite // of history, after which it is open what is left to push
+	Settle  // a stash, a reset, a clean status, or a tool that we do not follow
 )
 
 // Change is an event in version control.
 type Change struct {
 	Origin
 	Op     Op
-	Branch string // for a Switch, if known
+	Branch string // for a Switch or a Branch, once the records name it
 }
 
 // LastChange returns the Seq of the latest change of one of these kinds, or 0.
@@ -62,7 +64,12 @@ func (l *Ledger) foldChanges(run Run, work []shell.Step, output string) {
 			} else if ok || len(work) > 2 {
 				l.addChange(Change{Op: Settle})
 			}
+		case isGit && verb == "push" && strings.Contains(output, " -> ") && !strings.Contains(output, "rejected]"):
+			l.addChange(Change{Op: Push})
+			l.noteRecorded()
 		case !ok:
+		case isGit && (verb == "checkout" || verb == "switch") && len(s.Words) == 4 && (s.Words[2] == "-b" || s.Words[2] == "-c"):
+			l.addChange(Change{Op: Branch})
 		case isGit && verb == "worktree" && slices.Contains(s.Words, "remove"):
 			for _, word := range s.Words[2:] {
 				if dir := resolve(resolve(l.Cwd, s.Dir), word); word != "remove" && !strings.HasPrefix(word, "-") {
@@ -79,8 +86,12 @@ func (l *Ledger) foldChanges(run Run, work []shell.Step, output string) {
 			l.addChange(Change{Op: Switch})
 		case isGit && verb == "revert", isGit && verb == "reset" && slices.Contains(s.Words, "--hard") && l.EditedSince(l.LastChange(Commit, Switch, Settle)):
 			add(&l.Reverts, Revert{Origin: l.Now, How: Line(s.Text, 100)}, maxReverts)
+			l.addChange(Change{Op: Rewrite})
 			l.addChange(Change{Op: Settle})
-		case isGit && (verb == "stash" || verb == "reset" || verb == "rebase" || verb == "merge"),
+		case isGit && verb == "reset":
+			l.addChange(Change{Op: Rewrite})
+			l.addChange(Change{Op: Settle})
+		case isGit && (verb == "stash" || verb == "rebase" || verb == "merge"),
 			!isGit && (s.Kind == shell.Git || s.Kind == shell.Outside && slices.Contains(s.Words, "merge") || verb == "commit" || verb == "push"):
 			l.addChange(Change{Op: Settle})
 			l.noteRecorded()

@@ -36,14 +36,13 @@ func (l *Ledger) foldShellDeeds(run Run, work []shell.Step, output string) {
 		}
 	}
 	for i, s := range run.Steps {
-		if s.Kind != shell.Outside || run.Status == outcome.Failed {
+		if s.Kind != shell.Outside || run.Status == outcome.Failed && len(work) == 1 {
 			continue
 		}
 		d := Deed{}
-		if s.Words[0] == "gh" || s.Words[0] == "glab" {
-			if line := firstLine(lastLine(output)); outside == 1 && strings.HasPrefix(line, "https://") {
-				d.Link = firstLink(line)
-			}
+		// These print what they made on a line of its own, whatever fails after them.
+		if (s.Words[0] == "gh" || s.Words[0] == "glab") && outside == 1 && !strings.Contains(output, "already exists") {
+			d.Link = bareLink(output)
 		}
 		d.Action, d.Object = action(s.Words)
 		if s.Passed || d.Link != "" && work[i].Certain {
@@ -52,9 +51,14 @@ func (l *Ledger) foldShellDeeds(run Run, work []shell.Step, output string) {
 	}
 }
 
-func lastLine(text string) string {
-	text = strings.TrimSpace(text)
-	return text[strings.LastIndexByte(text, '\n')+1:]
+// bareLink returns the last line that is nothing but a web address.
+func bareLink(output string) (link string) {
+	for line := range strings.Lines(output) {
+		if line = strings.TrimSpace(line); strings.HasPrefix(line, "https://") && !strings.Contains(line, " ") && !strings.Contains(line, "/pull/new/") {
+			link = firstLink(line)
+		}
+	}
+	return link
 }
 
 // action divides a command's leading words into its verb and what that acts on.

@@ -138,10 +138,27 @@ func within(path, dir string) bool {
 	return ok && (rest == "" || rest[0] == '/')
 }
 
+// rewrites reports whether a step changes the project's files, named or not.
+func (l *Ledger) rewrites(s shell.Step, command string) bool {
+	switch s.Kind {
+	case shell.Git:
+		return len(s.Words) > 1 && slices.Contains([]string{"apply", "am", "stash", "restore", "pull", "merge", "rebase", "revert", "cherry-pick", "rm", "mv"}, s.Words[1]) ||
+			slices.Contains(s.Words, "--") && s.Words[1] == "checkout" || slices.Contains(s.Words, "--hard")
+	case shell.Inline:
+		return strings.Contains(command, ".write") && !strings.Contains(command, "/tmp/")
+	case shell.Edit:
+		return s.Words[0] == "patch" || s.Words[0] != "mkdir" && slices.ContainsFunc(s.Writes, func(p string) bool { return l.InProject(resolve(resolve(l.Cwd, s.Dir), p)) })
+	}
+	return s.Words[0] == "patch"
+}
+
 // foldWrites follows the files that commands edit, remove and rename. Output
 // that a program sends to a file is no edit.
-func (l *Ledger) foldWrites(run Run, work []shell.Step) {
+func (l *Ledger) foldWrites(run Run, work []shell.Step, command string) {
 	for _, s := range work {
+		if run.Status != outcome.Failed && l.rewrites(s, command) {
+			l.Rewritten = l.Now.Seq
+		}
 		if run.Status == outcome.Failed || s.Kind != shell.Edit && s.Kind != shell.Git {
 			continue
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/carryover/carryover/digest/internal/outcome"
 	"github.com/carryover/carryover/transcript"
 )
 
@@ -62,9 +63,22 @@ func (l *Ledger) foldJobs(r transcript.Result) {
 	case "KillShell", "KillBash", "TaskStop":
 		l.endJob(id())
 	case "TaskOutput", "BashOutput", "AgentOutputTool":
-		if !strings.Contains(r.Output(), "<status>running</status>") {
+		if output := r.Output(); !strings.Contains(output, "<status>running</status>") {
+			l.foldJobOutput(id(), output)
 			l.endJob(id())
 		}
+	}
+}
+
+// foldJobOutput gives a background run its outcome, if that is a failure.
+func (l *Ledger) foldJobOutput(id, output string) {
+	job := slices.IndexFunc(l.Jobs, func(j Job) bool { return j.ID == id })
+	if job < 0 {
+		return
+	}
+	run := slices.IndexFunc(l.Runs, func(r Run) bool { return r.Seq == l.Jobs[job].Seq })
+	if verdict := outcome.Judge(output); run >= 0 && verdict.Status == outcome.Failed {
+		l.Runs[run].fail(verdict.Line, output)
 	}
 }
 

@@ -39,6 +39,7 @@ type Ledger struct {
 	// ClosingSummary its summary: a client may write both before it asks for the digest.
 	Closing, ClosingSummary string
 	WindowStart             int64  // the Seq of the present window's first record
+	Rewritten               int64  // the Seq of the last command that changed files
 	Root                    string // the folder in which the session began
 	Cwd                     string
 	Branch                  string
@@ -116,7 +117,9 @@ func (l *Ledger) foldPlace(r *transcript.Record) {
 		l.Session = r.Session
 	}
 	if r.Branch != "" && r.Branch != l.Branch {
-		if l.Branch != "" {
+		if last := len(l.Changes) - 1; last >= 0 && l.Changes[last].Op == Branch && l.Changes[last].Branch == "" {
+			l.Changes[last].Branch = r.Branch
+		} else if l.Branch != "" {
 			l.addChange(Change{Op: Switch, Branch: r.Branch})
 		}
 		l.Branch = r.Branch
@@ -146,7 +149,7 @@ func (l *Ledger) foldResult(r transcript.Result) {
 		l.Stopped, l.Refused = true, l.describe(r.Call)
 	case r.Call.Tool == "Bash" || r.Call.Tool == "PowerShell":
 		l.foldRun(r)
-	case r.IsError:
+	case r.IsError || isRefusal(r):
 		l.foldMishap(r)
 	default:
 		l.foldCure(r.Call)

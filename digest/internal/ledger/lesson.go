@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/carryover/carryover/digest/internal/outcome"
 	"github.com/carryover/carryover/digest/internal/prose"
@@ -47,6 +48,12 @@ func (l *Ledger) foldLesson(run Run) {
 	l.Lessons = slices.DeleteFunc(l.Lessons, func(lesson Lesson) bool {
 		return same(lesson) || len(lesson.Failed.Steps) == 1 && slices.ContainsFunc(run.Steps, lesson.Failed.Steps[0].Same) && len(run.Steps) == 1
 	})
+	// After an install, whatever works may work for that reason.
+	if roleOf(run) == shell.Install {
+		l.Lessons = slices.DeleteFunc(l.Lessons, func(lesson Lesson) bool {
+			return lesson.Worked == "" && lesson.Failed.Setup && roleOf(lesson.Failed) != shell.Install && lesson.Call >= run.Call-cureReach
+		})
+	}
 	l.learn(run)
 }
 
@@ -71,14 +78,28 @@ func (l *Ledger) addLesson(lesson Lesson) {
 	l.Lessons = append(l.Lessons, lesson)
 }
 
+// retargets reports whether a run gave the same program another thing to do: one
+// argument swapped for another, though the error had no fault to find with it.
+func retargets(run, failed Run) bool {
+	was, now := failed.Steps[len(failed.Steps)-1].Words, run.Steps[len(run.Steps)-1].Words
+	lacks := func(words []string, blamed string) func(string) bool {
+		return func(word string) bool {
+			return !strings.HasPrefix(word, "-") && word != "…" && !slices.Contains(words, word) && !strings.Contains(blamed, word)
+		}
+	}
+	return was[0] == now[0] && !strings.Contains(failed.Line, "404") && slices.ContainsFunc(was, lacks(now, failed.Line)) && slices.ContainsFunc(now, lacks(was, ""))
+}
+
 // cures reports whether a run did, in another way, what a failed one tried.
 // Reading a tool's help is on the way to a cure, and is none.
 func cures(run, failed Run) bool {
-	asksForHelp := func(s Step) bool { return slices.Contains(s.Words, "--help") || slices.Contains(s.Words, "--version") }
+	asksForHelp := func(s Step) bool {
+		return slices.Contains(s.Words, "--help") || slices.Contains(s.Words, "--version") || slices.Contains(s.Words, "--dry-run")
+	}
 	if slices.ContainsFunc(run.Steps, asksForHelp) || roleOf(run) != roleOf(failed) && roleOf(failed) != shell.Run {
 		return false
 	}
-	if run.Status == outcome.Failed && !failed.Setup || run.Tangled {
+	if run.Status == outcome.Failed && !failed.Setup || run.Tangled || retargets(run, failed) {
 		return false
 	}
 	tried, did := prose.TopicsOf(failed.Command), prose.TopicsOf(run.Command)

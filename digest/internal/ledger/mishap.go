@@ -73,10 +73,28 @@ func (l *Ledger) foldCure(c transcript.Call) {
 		case arguments == m.Arguments: // it passed by itself
 			l.Mishaps = slices.Delete(l.Mishaps, i, i+1)
 		case m.Path != "" && path.Base(m.Path) == path.Base(l.pathOf(c)),
-			m.Path == "" && (strings.HasPrefix(c.Tool, "mcp__") || prose.TopicsOf(m.Arguments).Share(prose.TopicsOf(arguments)) >= 0.7):
+			m.Path == "" && mends(arguments, *m):
 			m.Worked = arguments
 		}
 	}
+}
+
+// mends reports whether a call is the failed one again, but for what the error
+// objected to.
+func mends(arguments string, m Mishap) bool {
+	tried, blamed := prose.TopicsOf(m.Arguments), prose.TopicsOf(m.Error)
+	blameless := slices.DeleteFunc(slices.Clone(tried), func(topic uint32) bool { return slices.Contains(blamed, topic) })
+	return blameless.Share(prose.TopicsOf(arguments)) >= 0.6 && m.Tool != "WebFetch" // another page is another thing
+}
+
+// isRefusal reports whether a server answered a call with an error of its own,
+// which the client takes for a success.
+func isRefusal(r transcript.Result) bool {
+	if !strings.HasPrefix(r.Call.Tool, "mcp__") {
+		return false
+	}
+	body := gjson.Parse(r.Output())
+	return body.IsObject() && (body.Get("ok").Raw == "false" || body.Get("success").Raw == "false" || body.Get("error").IsObject() || body.Get("error").Str != "")
 }
 
 // arguments spells a call's input briefly.

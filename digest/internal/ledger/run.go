@@ -32,7 +32,8 @@ type Run struct {
 	Status   outcome.Status
 	Line     string // the telling error, or the tally of a pass
 	// Setup says that it failed for how or where it was called, and not for the code under test.
-	Setup bool
+	Setup  bool
+	Tested bool // its Line names a test, so it got as far as running them
 }
 
 // Step is one simple command of a Run.
@@ -53,6 +54,14 @@ func (s Step) Covers(other Step) bool {
 	return shell.Covers(shell.Step{Words: s.Words, Dir: s.Dir, Kind: s.Kind}, shell.Step{Words: other.Words, Dir: other.Dir, Kind: other.Kind})
 }
 
+// Suspects returns the steps that a failure can lie in.
+func (r Run) Suspects() []Step {
+	if tests := slices.DeleteFunc(slices.Clone(r.Steps), func(s Step) bool { return s.Kind != shell.Test }); r.Tested && len(tests) > 0 {
+		return tests
+	}
+	return r.Steps
+}
+
 // IsCheck reports whether the run tests, builds or lints.
 func (r Run) IsCheck() bool {
 	return slices.ContainsFunc(r.Steps, func(s Step) bool { return s.Kind.IsCheck() })
@@ -63,9 +72,16 @@ func (r Run) IsThrowaway() bool {
 	return r.Tangled || slices.ContainsFunc(r.Steps, func(s Step) bool { return s.Kind == shell.Inline || s.Kind == shell.Edit && !r.IsCheck() })
 }
 
+// ending is what the transcript has of a command that is over.
+type ending struct {
+	command, output string
+	failed          bool // by its exit status
+	byUser          bool // whose exit status is not recorded
+}
+
 func (l *Ledger) foldRun(r transcript.Result) {
-	command := r.Call.Arg("command")
-	script := shell.Parse(command)
+	e := ending{command: r.Call.Arg("command"), failed: r.IsError && r.Detail("returnCodeInterpretation") == "", byUser: r.Call.ByUser}
+	script := shell.Parse(e.command)
 	work := slices.DeleteFunc(slices.Clone(script.Steps), isChatter)
 	if job := r.Detail("backgroundTaskId"); job != "" || r.Call.Arg("run_in_background") == "true" {
 		if !r.IsError {
@@ -82,7 +98,7 @@ func (l *Ledger) foldRun(r transcript.Result) {
 	if r.IsError && strings.Contains(firstLine(output), `\n\n`) { // a hook's message can be escaped twice
 		output = strings.ReplaceAll(output, `\n`, "\n")
 	}
-	if neverRan(r, output) {
+	if e.output = output; neverRan(r, output) {
 		return
 	}
 	if len(work) == 0 {
@@ -91,11 +107,8 @@ func (l *Ledger) foldRun(r transcript.Result) {
 		}
 	}
 	run := l.newRun(script, work)
-	judge(&run, script.Steps, work, r, output)
-	run.Line = withoutGutter(run.Line)
-	// "No such file" may as well have come from a step that only looked.
-	run.Tangled = run.Tangled || run.Setup && len(script.Steps) > len(work) && slices.ContainsFunc(script.Steps, shows) && !strings.Contains(run.Line, "command not found")
-	l.foldWrites(run, work)
+	judge(&run, script.Steps, work, e)
+	l.foldWrites(run, work, e.command)
 	l.foldChanges(run, work, output)
 	l.foldStatus(script.Steps, r)
 	l.foldShellDeeds(run, work, output)
@@ -112,14 +125,6 @@ func isChatter(s shell.Step) bool {
 	}
 	return !slices.Contains([]string{"gh", "glab", "kubectl", "docker", "aws", "gcloud", "az"}, s.Words[0]) &&
 		!slices.Contains(s.Words, "--help") && !slices.Contains(s.Words, "--version")
-}
-
-// neverRan reports whether the client, and not the command, gave the result.
-func neverRan(r transcript.Result, output string) bool {
-	head := output[:min(len(output), 300)]
-	return r.Detail("interrupted") == "true" || r.IsError && (strings.HasPrefix(head, "<tool_use_error>") || strings.Contains(head, "[Request interrupted") ||
-		!strings.HasPrefix(head, "Exit code") && (strings.Contains(head, "denied this tool") || strings.HasPrefix(head, "Permission") ||
-			strings.Contains(head, "requires approval") || strings.HasPrefix(head, "PreToolUse") || strings.HasPrefix(head, "Cancelled")))
 }
 
 func (l *Ledger) newRun(script shell.Script, work []shell.Step) Run {
@@ -176,62 +181,6 @@ func gist(work []shell.Step) string {
 		all = checks
 	}
 	return Line(strings.Join(all, "; "), maxCommand*2/3)
-}
-
-// judge sets a run's outcome. An exit status counts only for the steps that
-// decide it, and output only for steps that are not just showing a file or a log.
-func judge(run *Run, all, work []shell.Step, r transcript.Result, output string) {
-	var verdict outcome.Verdict
-	if slices.ContainsFunc(work, func(s shell.Step) bool { return s.Kind != shell.Look && s.Kind != shell.Edit && !s.Background }) {
-		verdict = outcome.Judge(output)
-	}
-	// A failure in the output may be that of a log which the script showed.
-	doubtful := verdict.Status == outcome.Failed && !run.IsCheck() && slices.ContainsFunc(all, shows)
-	exited := r.IsError && r.Detail("returnCodeInterpretation") == ""
-	decides := slices.ContainsFunc(work, func(s shell.Step) bool { return s.Decides })
-	blameless := slices.ContainsFunc(all, func(s shell.Step) bool { return s.Decides && shows(s) && len(all) > 1 })
-	setup := func() bool { return outcome.Environmental(output) }
-	switch {
-	case doubtful:
-		run.Doubtful = true
-	case verdict.Status == outcome.Failed:
-		run.Status, run.Line, run.Setup = outcome.Failed, Line(verdict.Line, maxError), setup()
-	case exited && decides && !blameless, !exited && !decides && verdict.Status == outcome.Unknown && len(output) < 600 && setup():
-		run.Status, run.Line, run.Setup = outcome.Failed, Line(outcome.Telling(output), maxError), setup()
-	case !exited:
-		checks := 0
-		for _, s := range work {
-			if s.Kind.IsCheck() {
-				checks++
-			}
-		}
-		// A compiler says nothing when it succeeds, and head and tail hide nothing of nothing.
-		mute := isBlank(output) && !r.Call.ByUser && !strings.ContainsAny(strings.ReplaceAll(r.Call.Arg("command"), "2>&1", ""), ">") &&
-			strings.Contains(r.Call.Arg("command"), "2>&1") && !strings.Contains(r.Call.Arg("command"), "grep")
-		run.Status = outcome.Passed
-		for i := range run.Steps {
-			s := work[i]
-			run.Steps[i].Passed = s.Certain && !s.Background && (s.Decides && !r.Call.ByUser || verdict.Status == outcome.Passed && checks <= 1 || mute && s.Kind == shell.Build)
-			if !run.Steps[i].Passed {
-				run.Status = outcome.Unknown
-			}
-		}
-		if run.Status == outcome.Passed && verdict.Status == outcome.Passed {
-			run.Line = Line(verdict.Line, maxError/2)
-		}
-	}
-}
-
-func isBlank(output string) bool {
-	return strings.TrimSpace(output) == "" || strings.HasSuffix(output, "completed with no output)")
-}
-
-// withoutGutter drops a runner's mark of failure, which the digest's own words repeat.
-func withoutGutter(line string) string {
-	for _, mark := range [...]string{"--- FAIL: ", "FAILED ", "E "} {
-		line = strings.TrimPrefix(line, mark)
-	}
-	return line
 }
 
 // addRun bounds checks and other runs apart, so that neither pushes out the other.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/carryover/carryover/digest/internal/prose"
+	"github.com/carryover/carryover/digest/redact"
 	"github.com/carryover/carryover/transcript"
 )
 
@@ -24,6 +25,8 @@ type Said struct {
 	Asked  string // the agent's question that a prompt followed
 	Topics prose.Topics
 	Long   bool
+	// Retracts and Retools say that it takes something back, or changes to another tool.
+	Retracts, Retools bool
 
 	Times        int  // how often it was said, the earlier times being dropped
 	AfterStop    bool // the person stopped the agent to say it
@@ -56,6 +59,11 @@ func (l *Ledger) foldWords(r *transcript.Record) {
 			continue
 		}
 		text := masked(w.Text)
+		if w.Place == transcript.Answer {
+			text = redact.MaskAnswer(w.About, text)
+		} else if r.Prompt {
+			text = redact.MaskAnswer(l.Asked, text)
+		}
 		s := Said{Origin: l.Now, Message: prose.Read(text), Place: w.Place, About: Line(w.About, maxAbout), Times: 1, AfterStop: l.Stopped}
 		if l.Stopped && s.About == "" {
 			s.About = l.Refused
@@ -63,11 +71,13 @@ func (l *Ledger) foldWords(r *transcript.Record) {
 		if r.Prompt {
 			s.Asked = l.Asked
 		}
-		if len(s.Sentences) == 0 && !r.Prompt || len(s.Sentences) > 0 && s.Only() && w.Place != transcript.Answer && w.Place != transcript.Command {
+		if len(s.Sentences) == 0 && !r.Prompt || len(s.Sentences) > 0 && s.Only() && w.Place != transcript.Answer && w.Place != transcript.Command &&
+			(w.Place != transcript.MidTurn || !prose.Mentions(text, "stop|wait|no|nope")) {
 			continue // a nudge
 		}
 		own := s.String()
 		s.Long, s.Topics = len([]rune(own)) > longMessage, prose.TopicsOf(own)
+		s.Retracts, s.Retools = prose.Reverses(own)
 		l.addSaid(s)
 		if r.Prompt {
 			l.Intents = nil
@@ -78,20 +88,14 @@ func (l *Ledger) foldWords(r *transcript.Record) {
 	}
 }
 
-// addSaid keeps only the newest of messages that say the same.
+// addSaid keeps only the newest of a message that was said again.
 func (l *Ledger) addSaid(s Said) {
-	const enough = 3 // with fewer topics, two messages can agree by chance
 	for i, old := range slices.Backward(l.Said) {
-		if len(old.Topics) != len(s.Topics) || old.Topics.Shared(s.Topics) < len(s.Topics) || s.Place == transcript.Answer && old.About != s.About {
+		if len(old.Topics) != len(s.Topics) || old.Topics.Shared(s.Topics) < len(s.Topics) || old.About != s.About || prose.Flat(old.String()) != prose.Flat(s.String()) {
 			continue
 		}
-		if prose.Flat(old.String()) == prose.Flat(s.String()) {
-			if s.Times = old.Times; old.Replied { // else it was only sent twice
-				s.Times++
-			}
-			s.Acknowledged = old.Acknowledged
-		} else if len(s.Topics) < enough || old.Weight() > s.Weight() {
-			continue
+		if s.Times, s.Acknowledged = old.Times, old.Acknowledged; old.Replied { // else it was only sent twice
+			s.Times++
 		}
 		l.Said = slices.Delete(l.Said, i, i+1)
 		break

@@ -5,6 +5,10 @@ import "strings"
 // runnerFailed reports whether a line is a runner's own report of failure. raw
 // is the line with its indent, which sets a test's logs apart from the runner.
 func runnerFailed(raw, line string) bool {
+	if strings.HasSuffix(line, " *** FAILED ***") || strings.HasPrefix(line, "Errors  ") && strings.Contains(line, " error") ||
+		line[0] != '0' && isDigit(line[0]) && strings.HasSuffix(line, " informations") {
+		return true
+	}
 	switch line[0] {
 	case '-':
 		return strings.HasPrefix(line, "--- FAIL: ")

@@ -135,7 +135,7 @@ func unlabelled(line string) string {
 	}
 	label := line[:space]
 	switch {
-	case label[0] == '[' && label[space-1] == ']' && label[1]-'a' < 26 && label != "[warn]" && label != "[error]":
+	case label[0] == '[' && label[space-1] == ']' && label[1]-'a' < 26 && label != "[warn]" && !strings.HasPrefix(line[space+1:], "›") && label != "[error]":
 	case label[space-1] == ':' && holds(label, ":test|:build:|:lint:|:typecheck:") && !strings.Contains(label, "::"):
 	default:
 		return line

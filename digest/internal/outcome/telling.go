@@ -109,7 +109,7 @@ func weigh(raw, line string) weight {
 	case exception(line) && !strings.HasPrefix(line, "Error:"), starts(raw, "E   |panic: |** (|Exception in thread |thread '"):
 		return thrown
 	case starts(line, "error|Error|ERROR|fatal|Fatal|FATAL|[ERROR]|MCP error|CONFLICT|! [re|Would reformat|Diff in|* What went wrong") && !starts(line, "errors|error_|error.|Errorf"),
-		holds(line, ": error|  error  "), lintFinding(raw):
+		holds(line, ": error|  error  | - error: "), lintFinding(raw):
 		return stated
 	case holds(strings.ToLower(line), "error|fail|fatal|cannot|can't|could not|couldn't|unable|denied|no such|not found|invalid|unknown|unexpected|refused|timed out|missing|not exist|no rule|no module"):
 		return suspicious
@@ -123,10 +123,15 @@ func lintFinding(raw string) bool {
 	return strings.Count(place, ":") == 3 && !starts(message, "warning|note")
 }
 
+// NamesTest reports whether a telling line is that of a test which failed.
+func NamesTest(line string) bool { return failedTest(line) }
+
 // failedTest reports whether a line names one test that failed.
 func failedTest(line string) bool {
 	switch {
 	case starts(line, "--- FAIL: |FAIL: |not ok |✕ |× |✗ |(fail) |1) "), strings.HasPrefix(line, "● ") && !strings.HasPrefix(line, "● Console"):
+		return true
+	case strings.HasSuffix(line, " *** FAILED ***"), strings.HasPrefix(line, "[") && strings.Contains(line, "] › "):
 		return true
 	case strings.HasPrefix(line, "FAILED "), strings.HasPrefix(line, "FAIL "):
 		return holds(line, "::| > ")

@@ -38,7 +38,7 @@ const (
 
 	// restricting wording narrows how the work may be done.
 	restrictingOpeners = "dont|do not|do-not|avoid|keep|leave|use|only|stick|ensure|make sure|be careful|follow|no more|no need|no longer"
-	restricting        = "instead of|rather than|in mind|must|mustnt|has to|have to stay|should not|shouldnt|you should|you cant|you cannot|not allowed|" +
+	restricting        = "instead of|rather than|forbidden|prohibited|myself|where possible|what i want is|in this repo|in this project|in this codebase|how i work|in mind|must|mustnt|has to|have to stay|should not|shouldnt|you should|you cant|you cannot|not allowed|" +
 		"we dont want|i dont want|we dont use|we use|i use|im using|should be used|should also be|needs to stay|" +
 		"is fine now|are fine now|allowed now|anymore|any more|intentional|on purpose"
 
@@ -50,7 +50,7 @@ const (
 	// pointing wording ties a sentence to one occasion.
 	pointing = "and then|this|that|these|those|it|them|now|next|again|above|option|today|lets"
 	// narrating wording reports, guesses or thinks aloud.
-	narrating = "was|were|did|didnt|got|ive|already|still|just|seems|looks|maybe|perhaps|i think|i guess|i wonder|im thinking|i am thinking|talking about|i mean|i meant|then stop|" +
+	narrating = "was|were|did|didnt|got|ive|already|still|i just|we just|seems|looks|maybe|perhaps|i think|i guess|i wonder|im thinking|i am thinking|talking about|i mean|i meant|then stop|" +
 		"hmm|sorry|we will|will need|there is|there are|theres|doesnt|isnt|arent|fails|failed|failing|error|missing|broken"
 	// programs start a command that was typed as a message.
 	programs = "git|gh|ls|cd|cat|pwd"

@@ -27,7 +27,7 @@ func passages(text string) []passage {
 		p := passage{text: trimmed, paragraph: paragraph, pasted: fenced || fence || trimmed == "…"}
 		fenced = fenced != fence
 		// A message of one line is the writer's, however it looks, unless it is a bare log line.
-		p.pasted = p.pasted || isMachineLine(line) && (len(trimmed) < len(strings.TrimSpace(text)) || isLogLine(trimmed))
+		p.pasted = p.pasted || isMachineLine(line) && (len(trimmed) < len(strings.TrimSpace(text)) || isLogLine(trimmed) && !strings.HasPrefix(trimmed, "WARNING: "))
 		if n := len(list) - 1; n >= 0 && continues(list[n], p) {
 			list[n].text += " " + p.text
 		} else {
@@ -51,10 +51,10 @@ func continues(last, next passage) bool {
 // for a short closing remark.
 func markIntroduced(list []passage) {
 	for i, p := range list[:max(len(list)-1, 0)] {
-		if p.pasted || !introducesPaste(p.text) {
+		rest := list[i+1:]
+		if p.pasted || !introducesPaste(p.text, rest) {
 			continue
 		}
-		rest := list[i+1:]
 		last := rest[len(rest)-1]
 		closing := 0
 		for j := len(rest) - 1; j > 0 && rest[j].paragraph == last.paragraph; j-- {
@@ -62,7 +62,13 @@ func markIntroduced(list []passage) {
 				closing = len(rest) - j
 			}
 		}
-		if closing == 0 && len(rest) > 1 && (rest[len(rest)-2].pasted || strings.HasSuffix(last.text, "?")) {
+		// Within one paragraph, the remark is what follows the last line that looks pasted.
+		for j := len(rest) - 2; closing == 0 && j >= max(0, len(rest)-4); j-- {
+			if rest[j].pasted {
+				closing = len(rest) - 1 - j
+			}
+		}
+		if closing == 0 && len(rest) > 1 && strings.HasSuffix(last.text, "?") {
 			closing = 1
 		}
 		for j := range rest[:len(rest)-closing] {
@@ -72,14 +78,17 @@ func markIntroduced(list []passage) {
 	}
 }
 
-func introducesPaste(line string) bool {
-	if !strings.HasSuffix(line, ":") && !strings.HasSuffix(line, "：") {
-		return false
-	}
+func introducesPaste(line string, rest []passage) bool {
 	w := wordsOf(line)
-	return !w.has("rules|rule|conventions|requirements|constraints|guidelines|preferences|remember|always|never|from now on|i want|id like") &&
-		w.has("log|logs|output|error|errors|trace|failure|failures|feedback|review|comment|comments|doc|docs|document|readme|"+
-			"article|email|mail|message|issue|ticket|report|page|pasted|says|said|wrote|got|get|getting|see|this|here|heres|example")
+	switch {
+	case !strings.HasSuffix(line, ":") && !strings.HasSuffix(line, "："),
+		w.has("rules|rule|conventions|requirements|constraints|guidelines|preferences|notes|follow|remember|always|never|from now on|i want|id like|i work"):
+		return false
+	case w.has("log|logs|output|error|errors|trace|failure|failures|feedback|readme|article|email|mail|pasted|says|said|wrote"):
+		return true
+	}
+	// After vaguer words, a list is the writer's own.
+	return !isItem(rest[0].text) && w.has("review|comment|comments|doc|docs|document|message|issue|ticket|report|page|got|get|getting|see|this|here|heres|example")
 }
 
 // markBetweenPastes marks lines that only look like prose: those that stand
@@ -104,9 +113,9 @@ func markBetweenPastes(list []passage) {
 func isMachineLine(line string) bool {
 	text := strings.TrimSpace(line)
 	first, _ := utf8.DecodeRuneInString(text)
-	isItem := strings.ContainsRune("-*•", first) && len(text) > 1 && text[1] != '-' || unicode.IsDigit(first) && strings.ContainsAny(text[:min(3, len(text))], ".)")
+	item := isItem(text)
 	if isLogLine(text) || strings.ContainsRune(">|{}<$%", first) || first >= '─' && first <= '◿' || strings.HasPrefix(text, "==") || strings.HasPrefix(text, "--") ||
-		!isItem && (strings.HasPrefix(line, "\t") || strings.HasPrefix(line, "   ")) || strings.HasSuffix(text, "{") {
+		!item && (strings.HasPrefix(line, "\t") || strings.HasPrefix(line, "   ")) || strings.HasSuffix(text, "{") {
 		return true
 	}
 	letters, others, inCode := 0, 0, false
@@ -121,7 +130,7 @@ func isMachineLine(line string) bool {
 			others++
 		}
 	}
-	return !isItem && others > 3 && others*4 > letters
+	return !item && others > 3 && others*4 > letters
 }
 
 // isLogLine knows the starts of lines that programs write.

@@ -28,6 +28,8 @@ type Sentence struct {
 	Weight int // how strongly the wording suggests a lasting rule
 	// Passing says that it points at something of its moment, or tells of one.
 	Passing bool
+	Item    bool // of a list
+	Refers  bool // it rules on something that the sentence before it names
 }
 
 // Message is the writer's own part of a text.
@@ -55,29 +57,7 @@ func Read(text string) Message {
 	if n := len(m.Sentences); n > maxWeighed {
 		m = m.Keep(func(i int) bool { return i < maxWeighed/2 || i >= n-maxWeighed/2 })
 	}
-	// In a long text, or beside a paste, much that restricts is only description.
-	doubtful := len(text) > longText || !m.Whole()
-	var own strings.Builder
-	asked := false
-	for i := range m.Sentences {
-		s := &m.Sentences[i]
-		w := wordsOf(s.Text)
-		s.Form, s.Weight = weigh(s.Text, w)
-		if doubtful && s.Weight > Leaning && (!isAddressed(w) || strings.Contains(s.Text, " -> ")) {
-			s.Weight = Leaning
-		}
-		// So it is in a sentence that runs on about one occasion.
-		if s.Passing = isPassing(s.Text, w); s.Passing && len(s.Text) > maxSentence/2 && s.Weight < General && s.Weight > Leaning && !isAddressed(w) {
-			s.Weight = Leaning
-		}
-		// "Can you write the note? Don't give it a date" restricts that note alone.
-		if asked && s.Weight < General && w.has("it|its|them|in mind") {
-			s.Form, s.Weight = Errand, 0
-		}
-		asked = asked || w.has("can you|could you|can we|could we") && s.Weight < General
-		own.WriteString(string(w))
-	}
-	m.Foreign = isForeign(words(own.String()))
+	m.weigh(len(text) > longText)
 	return m.shortened()
 }
 
@@ -100,11 +80,12 @@ func (m Message) shortened() Message {
 	return m.Keep(func(i int) bool { return slices.Contains(order[:maxSentences], i) })
 }
 
-// Keep returns the message with only the sentences for which keep is true.
+// Keep returns the message with only the sentences for which keep is true, and
+// those without which one of them would say something else.
 func (m Message) Keep(keep func(i int) bool) Message {
-	kept := Message{Foreign: m.Foreign}
+	kept, chosen := Message{Foreign: m.Foreign}, m.withContext(keep)
 	for i, s := range m.Sentences {
-		if !keep(i) {
+		if !chosen[i] {
 			kept.Gap = true
 			continue
 		}

@@ -34,7 +34,7 @@ func weigh(text string, w words) (Form, int) {
 	core := w.without(assent)
 	polite := core.starts("can you|could you|would you|will you|can we|could we")
 	switch {
-	case isQuestion(text, core) && (!polite || weight < General):
+	case (polite && weight > 0 || isQuestion(text, core, weight)) && (!polite || weight < General && !precedesGerund(w, "stop")):
 		return Question, 0
 	case weight >= Restricting:
 		return Statement, weight
@@ -44,7 +44,7 @@ func weigh(text string, w words) (Form, int) {
 		return Statement, weight
 	case precedesGerund(w, "before|after|when") || w.has("every|each") && !w.has("this|these|those|now"):
 		return Order, Restricting
-	case w.has(pointing) || strings.ContainsFunc(text, unicode.IsDigit) || core.count() < 4:
+	case w.has(pointing) || strings.ContainsFunc(text, unicode.IsDigit) || core.count() < 4 && !saysHow(core.list()):
 		return Errand, weight
 	}
 	return Order, weight
@@ -65,6 +65,8 @@ func wording(text string, w words) (weight int) {
 		weight = Restricting
 	case w.has("every|each") && w.has("before|after|when") && !w.has(narrating):
 		weight = Restricting
+	case w.starts("when|if|where possible|before|after") && strings.Contains(string(w[len(" , "):]), " , ") && w.opens(mannerVerbs+"|ask") && !w.has(pointing) && !w.has("youre done|you are done|done"):
+		weight = Restricting // "when a test fails, show me the output"
 	case w.starts("my") && w.has("is|are") && !w.has("mistake|question|guess"):
 		weight = Restricting // a fact about the person, which no file will tell again
 	case w.has(leaning):
@@ -82,7 +84,7 @@ func wording(text string, w words) (weight int) {
 // isAddressed reports whether a sentence speaks to the agent, or of the writer.
 func isAddressed(w words) bool {
 	return w.without(assent).starts("dont|do not|do-not|avoid|stop|keep|leave|use|stick|ensure|make sure|be careful|follow|always|never|remember|prefer") ||
-		w.has("you|your|i|im|id|me|my|we|our|please|must|from now on|going forward|at a time") ||
+		w.opens("always|never") || w.has("you|your|i|im|id|me|my|we|our|please|must|off limits|forbidden|from now on|going forward|at a time") ||
 		w.has(foreignGeneral) || w.has(foreignRestricting) || w.holds(foreignGeneralStems) || w.holds(foreignRestrictingStems)
 }
 
@@ -97,8 +99,21 @@ func isPassing(text string, w words) bool {
 	} else if len(list) > 2 && isIn(list[0], workVerbs) && (!isIn(list[0], mannerVerbs) || isIn(list[1], "a|an|the|up") || isIn(list[2], "a|an")) {
 		return true // "write a draft"; a rule would say "write drafts"
 	}
-	return words(" , "+first+" ").has(pointing) || w.has("now|next|again|today|option|lets|and then") || w.has(narrating) || strings.ContainsFunc(text, unicode.IsDigit) || strings.ContainsAny(text, "{}") ||
-		w.starts(programs)
+	return words(" , "+first+" ").has(pointing) || w.has("now|next|again|today|option|lets|and then") || w.has(narrating) ||
+		hasPointingNumber(w) || strings.ContainsAny(text, "{}#") || w.starts(programs)
+}
+
+// hasPointingNumber tells "skip 5 and 7" from "max 80 columns".
+func hasPointingNumber(w words) bool {
+	list, numbers := w.list(), 0
+	for i, word := range list {
+		if strings.ContainsFunc(word, unicode.IsDigit) {
+			if numbers++; numbers > 1 || i == 0 || len(list) > 10 || !isIn(list[i-1], "max|min|maximum|most|least|under|over|python|node|java|go|ruby|php|version|than") {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // forbids knows "no force pushes" from "no, the other one".
@@ -122,12 +137,22 @@ func precedesGerund(w words, leading string) bool {
 	return false
 }
 
-func isQuestion(text string, core words) bool {
+// saysHow tells "reply in Spanish" from "run the tests".
+func saysHow(order []string) bool {
+	return len(order) == 3 && isIn(order[0], mannerVerbs) && (order[1] == "in" || !isIn(order[1], functionWords) && strings.HasSuffix(order[2], "s"))
+}
+
+func isQuestion(text string, core words, weight int) bool {
 	end := strings.TrimRight(text, ` )"'*!`)
-	if strings.HasSuffix(end, "?") || strings.HasSuffix(end, "？") || core.holds(foreignAskingStems) || strings.HasSuffix(end, " thoughts") {
+	if strings.HasSuffix(end, "?") || strings.HasSuffix(end, "？") {
+		tagged := weight >= Restricting && !core.starts(asking) && isIn(strings.ToLower(strings.TrimSuffix(end[strings.LastIndex(end, ",")+1:], "?")), " ok| okay| understood| got it| yes| please")
+		return !tagged
+	}
+	if core.holds(foreignAskingStems) || strings.HasSuffix(end, " thoughts") {
 		return true
 	}
-	return core.starts(asking) && !core.starts("should be|can be|was a|did not")
+	// People leave the mark off, but a rule can open with the same words.
+	return weight < Restricting && core.starts(asking) && !core.starts("should be|can be|was a|did not|what i|what we|where possible|should you")
 }
 
 func isNudge(w words) bool {
@@ -140,57 +165,16 @@ func isNudge(w words) bool {
 	})
 }
 
-// Acknowledges reports whether a reply opens by accepting a correction or a
-// rule. The agent understood the message in whatever language it was written,
-// so this is evidence that needs none of the user's keywords.
-func Acknowledges(reply string) bool {
-	w := wordsOf(reply[:min(len(reply), 300)])
-	return w.starts("understood|noted|will do|sorry|apologies|my apologies|i apologize|my mistake|verstanden|entendido|compris") ||
-		w.has("from now on|going forward|from here on|ill remember|wont do that|in mind") || w.holds("今後は|以后|앞으로는")
+// Reverses reports whether a message takes earlier words back, and whether it
+// changes to another tool.
+func Reverses(text string) (retracts, retools bool) {
+	w := wordsOf(text)
+	return w.has("scratch that|take that back|take it back|forget that|forget what i|changed my mind|actually make it|actually use|on second thought"),
+		w.has("switch to|switched to|moved to|move over to|migrated to")
 }
 
 // Remarks reports whether a text opens as a description does.
 func Remarks(text string) bool { return wordsOf(text).without(assent).starts("the|there|theres") }
 
-// Asked returns the question with which a reply ends, if it does.
-func Asked(reply string) string {
-	reply = strings.TrimRight(reply, " \n*_")
-	if !strings.HasSuffix(reply, "?") && !strings.HasSuffix(reply, "？") {
-		return ""
-	}
-	sentences := Sentences(reply[strings.LastIndexByte(reply, '\n')+1:])
-	// "Or should it be shared?" is half a question.
-	if n := len(sentences); n > 1 && wordsOf(sentences[n-1]).starts("or") {
-		return sentences[n-2] + " " + sentences[n-1]
-	}
-	return sentences[len(sentences)-1]
-}
-
 // Mentions reports whether text has one of the words, which "|" divides.
 func Mentions(text, list string) bool { return wordsOf(text).has(list) }
-
-// Intent returns the last sentence of a reply in which the agent says what it
-// will do, and whether that looks beyond its very next call.
-func Intent(reply string) (sentence string, later bool) {
-	const tail = 600 // the plan for what follows stands at the end
-	lines := strings.Split(reply[max(0, len(reply)-tail):], "\n")
-	if len(reply) > tail {
-		lines = lines[1:]
-	}
-	for _, line := range slices.Backward(lines) {
-		for _, s := range slices.Backward(Sentences(line)) {
-			w := wordsOf(s)
-			if strings.HasSuffix(s, "?") || w.has("let me know|if you") || w.count() < 4 {
-				continue
-			}
-			later := w.has("next step|after that|afterwards|still need to|what remains|then ill|then i will") || w.starts("next|remaining")
-			if !later && w.has("check|see|look|read|verify|find|examine|search|understand") {
-				return "", false // the call that follows is the whole of it
-			}
-			if later || w.has("ill|i will|let me|i need to|im going to|i am going to") || w.starts("now") && !w.has("have|is|are|can") {
-				return s, later
-			}
-		}
-	}
-	return "", false
-}

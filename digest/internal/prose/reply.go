@@ -1,0 +1,55 @@
+package prose
+
+import (
+	"slices"
+	"strings"
+)
+
+// Acknowledges reports whether a reply opens by accepting a correction or a
+// rule. The agent understood the message in whatever language it was written,
+// so this is evidence that needs none of the user's keywords.
+func Acknowledges(reply string) bool {
+	w := wordsOf(reply[:min(len(reply), 300)])
+	return w.starts("understood|noted|will do|sorry|apologies|my apologies|i apologize|my mistake|verstanden|entendido|compris") ||
+		w.has("from now on|going forward|from here on|ill remember|wont do that|in mind") || w.holds("今後は|以后|앞으로는")
+}
+
+// Asked returns the question with which a reply ends, if it does.
+func Asked(reply string) string {
+	reply = strings.TrimRight(reply, " \n*_")
+	if !strings.HasSuffix(reply, "?") && !strings.HasSuffix(reply, "？") {
+		return ""
+	}
+	sentences := Sentences(reply[strings.LastIndexByte(reply, '\n')+1:])
+	// "Or should it be shared?" is half a question.
+	if n := len(sentences); n > 1 && wordsOf(sentences[n-1]).starts("or") {
+		return sentences[n-2] + " " + sentences[n-1]
+	}
+	return sentences[len(sentences)-1]
+}
+
+// Intent returns the last sentence of a reply in which the agent says what it
+// will do, and whether that looks beyond its very next call.
+func Intent(reply string) (sentence string, later bool) {
+	const tail = 600 // the plan for what follows stands at the end
+	lines := strings.Split(reply[max(0, len(reply)-tail):], "\n")
+	if len(reply) > tail {
+		lines = lines[1:]
+	}
+	for _, line := range slices.Backward(lines) {
+		for _, s := range slices.Backward(Sentences(line)) {
+			w := wordsOf(s)
+			if strings.HasSuffix(s, "?") || w.has("let me know|if you") || w.count() < 4 {
+				continue
+			}
+			later := w.has("next step|after that|afterwards|still need to|what remains|then ill|then i will") || w.starts("next|remaining")
+			if !later && w.has("check|see|look|read|verify|find|examine|search|understand") {
+				return "", false // the call that follows is the whole of it
+			}
+			if later || w.has("ill|i will|let me|i need to|im going to|i am going to") || w.starts("now") && !w.has("have|is|are|can") {
+				return s, later
+			}
+		}
+	}
+	return "", false
+}
