@@ -17,6 +17,8 @@ type Options struct {
 	Summary string
 	// Handoff says that no summary will come, so that every kind is wanted.
 	Handoff bool
+	// Explain asks for the Candidates, which take longer than the digest itself.
+	Explain bool
 	// Preserved has the uuids of records that stayed in context.
 	Preserved []string
 	// Program is how a shell runs carryover, for the line on searching. If it
@@ -61,7 +63,6 @@ type builder struct {
 	Options
 	summary    summary
 	candidates []Candidate
-	disowned   map[string]int64 // by program, the Seq of the last message that ruled it out
 }
 
 // Digest returns what the ledger holds and the summary does not.

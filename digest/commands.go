@@ -23,7 +23,6 @@ const commandsLabel = "Commands used here: "
 // its result, then the other checks, then the rest, each the most used first.
 func (b *builder) commands() {
 	b.lastCheck()
-	b.disowned = map[string]int64{}
 	habits := slices.Clone(b.Habits)
 	slices.SortStableFunc(habits, func(x, y ledger.Habit) int { return cmp.Compare(b.likelihood(y), b.likelihood(x)) })
 	b.offerHabits(habits, true, checkBytes)
@@ -85,18 +84,9 @@ func (b *builder) offerHabits(habits []ledger.Habit, checks bool, room int) {
 // isDisowned reports whether the user ruled a command's program out after its first run.
 func (b *builder) isDisowned(h ledger.Habit) bool {
 	program, _, _ := strings.Cut(strings.ToLower(h.Command), " ")
-	last, known := b.disowned[program]
-	if !known {
-		against := strings.ReplaceAll("instead of X|rather than X|rather than use X|not X|dont use X|never use X|stop using X|no X", "X", program)
-		topics := prose.TopicsOf(program)
-		for _, s := range b.Said {
-			if s.Weight() >= prose.Restricting && !strings.Contains(program, "|") && topics.Share(s.Topics) == 1 && prose.Mentions(s.String(), against) {
-				last = max(last, s.Seq)
-			}
-		}
-		b.disowned[program] = last
-	}
-	return last > h.Seq
+	return slices.ContainsFunc(b.Said, func(s ledger.Said) bool {
+		return s.Seq > h.Seq && slices.Contains(s.Against, program) && s.Weight() >= prose.Restricting
+	})
 }
 
 // trailers gives the lines that this session's commit messages keep ending in,

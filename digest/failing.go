@@ -25,6 +25,9 @@ func (b *builder) failures() {
 		if run.IsCheck() {
 			checks++
 		}
+		if checks > 2*checksUntilOld {
+			break // all before are long past
+		}
 		if run.Status != outcome.Failed || b.isLesson(run) {
 			continue
 		}

@@ -66,7 +66,7 @@ type Digest struct {
 	Text       string // empty if there is nothing to add
 	ID         string // the mark in its first line
 	Items      []Item
-	Candidates []Candidate
+	Candidates []Candidate // with Options.Explain
 }
 
 // Count returns the number of items of these kinds.

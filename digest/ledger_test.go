@@ -58,7 +58,7 @@ func TestPiecesEqualOneRead(t *testing.T) {
 			saved, saveErr := pieces.MarshalBinary()
 			err = errors.Join(err, saveErr, pieces.UnmarshalBinary(saved))
 		}
-		o := Options{Summary: fake.Vague}
+		o := Options{Summary: fake.Vague, Explain: true}
 		if got, want := pieces.Digest(o), once.Digest(o); err != nil || !reflect.DeepEqual(got, want) {
 			t.Fatalf("%v\ngot  %+v\nwant %+v", err, got, want)
 		}
@@ -69,7 +69,7 @@ func TestAnyDigestIsSafe(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var l Ledger
 		err := l.Advance(t.Context(), bytes.NewReader(anySession(t).Bytes()))
-		d := l.Digest(Options{Summary: fake.Vague})
+		d := l.Digest(Options{Summary: fake.Vague, Explain: true})
 		if all := fmt.Sprint(d); err != nil || !utf8.ValidString(d.Text) || units(d.Text) > maxUnits || strings.Contains(all, fakeToken()[:10]) {
 			t.Fatalf("%v\n%s", err, all)
 		}

@@ -8,6 +8,19 @@ import (
 	"github.com/carryover/carryover/digest/internal/prose"
 )
 
+const (
+	littleSuggests = "little suggests that it still binds"
+	// few is how many messages there can be for doubt about each to be cheap.
+	few = 6
+)
+
+// isHopeless spares a message that couldBind would refuse, whichever of its
+// sentences the summary has, the comparison with the summary.
+func (b *builder) isHopeless(s ledger.Said, c choice) bool {
+	return !c.request && c.score < binding && s.Turn < b.Now.Turn && len(b.Said) > few &&
+		(!s.Whole() || !s.Foreign && !slices.ContainsFunc(s.Sentences, func(x prose.Sentence) bool { return !x.Passing && x.Form != prose.Question }))
+}
+
 // ration admits messages by their evidence, and among equals the newer first.
 func (b *builder) ration(choices []choice) {
 	var order []int
@@ -30,7 +43,7 @@ func (b *builder) ration(choices []choice) {
 		case c.score >= binding:
 			c.objection = when(size > bindingBytes, noRoom)
 		default:
-			c.objection = when(spare >= spareLines || !b.couldBind(b.Said[i], *c), "little suggests that it still binds")
+			c.objection = when(spare >= spareLines || !b.couldBind(b.Said[i], *c), littleSuggests)
 		}
 		if c.objection == "" {
 			size += len(c.quote.String())
@@ -45,7 +58,7 @@ func (b *builder) ration(choices []choice) {
 // shape of a rule, which is short and holds at any time. When little has been
 // said, doubt is cheap, and less will do.
 func (b *builder) couldBind(s ledger.Said, c choice) bool {
-	const short, few = 120, 6
+	const short = 120
 	timeless := !slices.ContainsFunc(c.quote.Sentences, func(x prose.Sentence) bool { return x.Passing || x.Form == prose.Question })
 	if s.Foreign { // whose wording we cannot weigh
 		return s.Whole() && !s.Long || len(b.Said) <= few
@@ -87,10 +100,8 @@ func amends(later, rule ledger.Said, distance int) bool {
 	shared := rule.Topics.Shared(later.Topics)
 	share := float64(shared) / float64(max(len(rule.Topics), 1))
 	// A retraction need not name what it retracts, nor a change of tool the old tool.
-	if later.Retracts && (distance <= 3 || shared > 0) || later.Retools && prose.Mentions(rule.String(), "use") {
+	if later.Retracts && (distance <= 3 || shared > 0) || later.Retools && rule.Uses {
 		return true
 	}
-	return shared >= 2 && share >= 0.6 || (share >= 0.25 || shared >= 3) &&
-		prose.Mentions(later.String(), "fine now|ok now|okay now|allowed|you can|you may|feel free|forget|ignore|no longer|anymore|any more|"+
-			"change of plan|changed my mind|after all|scratch that|never mind|nevermind|go ahead and")
+	return shared >= 2 && share >= 0.6 || (share >= 0.25 || shared >= 3) && later.Lifts
 }

@@ -38,14 +38,19 @@ func (b *builder) render(gap int64) Digest {
 	var kept []*Candidate
 	for i := range b.candidates {
 		c := &b.candidates[i]
-		c.Text, c.part = redact.Inert(c.Text), redact.Inert(c.part)
+		if c.Fate == Kept || b.Explain {
+			c.Text, c.part = redact.Inert(c.Text), redact.Inert(c.part)
+		}
 		if c.Fate == Kept {
 			kept = append(kept, c)
 		}
 	}
 	// Among equals the older of the user's words goes first, and of other kinds the later listed.
 	slices.SortStableFunc(kept, func(x, y *Candidate) int { return cmp.Compare(y.priority, x.priority) })
-	d := Digest{Items: []Item{}, Candidates: b.candidates}
+	d := Digest{Items: []Item{}}
+	if b.Explain {
+		d.Candidates = b.candidates
+	}
 	for len(kept) > 0 {
 		body := b.body(gap)
 		d.ID = fmt.Sprintf("%04x", uint16(prose.Hash(body)))

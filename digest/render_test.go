@@ -56,7 +56,7 @@ func TestSilentWhenNothingWasLost(t *testing.T) {
 	s := fake.New("s1")
 	s.User("What does the mailer do?")
 	s.Agent("It sends receipts.")
-	d := fold(t, s).Digest(Options{Summary: fake.Vague, Program: "carryover"})
+	d := fold(t, s).Digest(Options{Summary: fake.Vague, Program: "carryover", Explain: true})
 	if d.Text != "" || d.Items == nil || len(d.Items) != 0 || d.Candidates[0].Reason != "a question that the agent answered" {
 		t.Errorf("got %+v", d)
 	}

@@ -38,13 +38,17 @@ func (b *builder) words() {
 		c.request = i == request || s.Place == transcript.Task && s.Turn <= 1
 		if c.objection = cmp.Or(b.finished(s), b.preserved(s.Origin)); c.objection == "" || c.request && s.Only(prose.Errand, prose.Order) && !isPublishing(s.String()) {
 			c.evidence = b.evidenceFor(i)
-			c.quote, c.objection = b.unsaid(s, *c)
+			if c.objection = when(b.isHopeless(s, *c), littleSuggests); c.objection == "" {
+				c.quote, c.objection = b.unsaid(s, *c)
+			}
 		}
 	}
 	b.ration(choices)
 	b.keepAmendments(choices)
 	for i, s := range b.Said {
-		b.offer(b.saidCandidate(s, choices[i]), s.Origin, choices[i].objection)
+		if objection := choices[i].objection; objection == "" || objection == noRoom || b.Explain {
+			b.offer(b.saidCandidate(s, choices[i]), s.Origin, objection)
+		}
 	}
 }
 

@@ -58,7 +58,7 @@ func (b *builder) plan() {
 
 func (b *builder) next() {
 	const callsAhead = 6 // beyond which even a step for later may have been taken
-	for _, intent := range b.Intents {
+	for _, intent := range b.NextSteps() {
 		calls := b.Now.Call - intent.Call
 		c := Candidate{Item: Item{Kind: Next, Text: `The agent last said: "` + intent.Text + `"`}, Reason: "its own next step", priority: priorityState}
 		b.offer(c, intent.Origin, b.blind(), b.preserved(intent.Origin),

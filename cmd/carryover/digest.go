@@ -54,7 +54,7 @@ func (c *digestCmd) Run(a *app) error {
 	if err := errors.Join(err, src.read(func(r io.Reader) error { return l.Advance(ctx, io.LimitReader(r, compaction.Offset)) })); err != nil {
 		return err
 	}
-	d := l.Digest(digest.Options{Summary: compaction.Summary, Preserved: compaction.Preserved, Handoff: n == 0})
+	d := l.Digest(digest.Options{Summary: compaction.Summary, Preserved: compaction.Preserved, Handoff: n == 0, Explain: c.Explain})
 	report := digestReport{schema, outline.Session, n, len(outline.Compactions), d.Text, d.Items, nil, outline.Counts}
 	if c.Explain {
 		report.Candidates = d.Candidates

@@ -9,7 +9,7 @@ import (
 	"github.com/carryover/carryover/digest/internal/shell"
 )
 
-const maxHabits = 192
+const maxHabits = 128
 
 // Habit is a command that runs in this project, whether or not the code passes it.
 type Habit struct {

@@ -13,7 +13,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/carryover/carryover/digest/internal/prose"
 	"github.com/carryover/carryover/transcript"
 )
 
@@ -45,7 +44,7 @@ type Ledger struct {
 	Branch                  string
 	Resting                 bool   // the agent's last record was a reply, and not a call
 	Stopped                 bool   // the person interrupted or refused, and has said nothing since
-	Asked                   string // the question that the agent's last reply ended in
+	Reply                   Intent // the end of the last reply, not yet masked
 	Refused                 string // what they refused
 
 	Said     []Said
@@ -128,13 +127,12 @@ func (l *Ledger) foldPlace(r *transcript.Record) {
 
 func (l *Ledger) foldReply(r *transcript.Record) {
 	if len(r.Calls) > 0 {
-		l.Resting, l.Asked = false, ""
+		l.Resting = false
 	}
 	if strings.TrimSpace(r.Text) == "" {
 		return
 	}
 	l.Resting = len(r.Calls) == 0
-	l.Asked = Line(prose.Asked(r.Text), maxAbout)
 	l.noteReply(r.Text)
 	l.foldIntent(r.Text)
 	if len(r.Text) >= minAccount {
@@ -173,6 +171,7 @@ func (l *Ledger) abandon(from int64) {
 	before(&l.Plans, from)
 	before(&l.Reports, from)
 	before(&l.Intents, from)
+	l.Reply = Intent{}
 	// Commits, jobs and outside actions stay: a rewind does not undo them.
 }
 

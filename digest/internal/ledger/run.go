@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	maxRuns    = 256
+	maxRuns    = 160
 	maxCommand = 200
 	maxError   = 200
 	maxSteps   = 8
@@ -81,6 +81,9 @@ type ending struct {
 
 func (l *Ledger) foldRun(r transcript.Result) {
 	e := ending{command: r.Call.Arg("command"), failed: r.IsError && r.Detail("returnCodeInterpretation") == "", byUser: r.Call.ByUser}
+	if !r.IsError && shell.OnlyLooks(e.command) {
+		return
+	}
 	script := shell.Parse(e.command)
 	work := slices.DeleteFunc(slices.Clone(script.Steps), isChatter)
 	if job := r.Detail("backgroundTaskId"); job != "" || r.Call.Arg("run_in_background") == "true" {

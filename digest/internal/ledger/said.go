@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	maxSaid  = 400
+	maxSaid  = 192
 	maxAbout = 160
 	// longMessage is the size from which a message is rarely about one thing.
 	longMessage = 400
@@ -25,8 +25,7 @@ type Said struct {
 	Asked  string // the agent's question that a prompt followed
 	Topics prose.Topics
 	Long   bool
-	// Retracts and Retools say that it takes something back, or changes to another tool.
-	Retracts, Retools bool
+	prose.Bearing
 
 	Times        int  // how often it was said, the earlier times being dropped
 	AfterStop    bool // the person stopped the agent to say it
@@ -49,7 +48,11 @@ func (s Said) Only(forms ...prose.Form) bool {
 }
 
 func (l *Ledger) foldWords(r *transcript.Record) {
+	asked := ""
 	if r.Prompt {
+		if l.Resting {
+			asked = Cut(prose.Asked(masked(l.Reply.Text)), maxAbout)
+		}
 		l.Now.Turn++
 		l.Resting = false
 	}
@@ -62,14 +65,11 @@ func (l *Ledger) foldWords(r *transcript.Record) {
 		if w.Place == transcript.Answer {
 			text = redact.MaskAnswer(w.About, text)
 		} else if r.Prompt {
-			text = redact.MaskAnswer(l.Asked, text)
+			text = redact.MaskAnswer(asked, text)
 		}
-		s := Said{Origin: l.Now, Message: prose.Read(text), Place: w.Place, About: Line(w.About, maxAbout), Times: 1, AfterStop: l.Stopped}
+		s := Said{Origin: l.Now, Message: prose.Read(text), Place: w.Place, About: Line(w.About, maxAbout), Asked: asked, Times: 1, AfterStop: l.Stopped}
 		if l.Stopped && s.About == "" {
 			s.About = l.Refused
-		}
-		if r.Prompt {
-			s.Asked = l.Asked
 		}
 		if len(s.Sentences) == 0 && !r.Prompt || len(s.Sentences) > 0 && s.Only() && w.Place != transcript.Answer && w.Place != transcript.Command &&
 			(w.Place != transcript.MidTurn || !prose.Mentions(text, "stop|wait|no|nope")) {
@@ -77,14 +77,16 @@ func (l *Ledger) foldWords(r *transcript.Record) {
 		}
 		own := s.String()
 		s.Long, s.Topics = len([]rune(own)) > longMessage, prose.TopicsOf(own)
-		s.Retracts, s.Retools = prose.Reverses(own)
+		if !s.Long {
+			s.Bearing = prose.BearingOf(own)
+		}
 		l.addSaid(s)
 		if r.Prompt {
-			l.Intents = nil
+			l.Intents, l.Reply = nil, Intent{}
 		}
 	}
 	if r.Prompt || len(r.Words) > 0 {
-		l.Stopped, l.Refused, l.Asked = false, "", ""
+		l.Stopped, l.Refused = false, ""
 	}
 }
 
@@ -113,8 +115,11 @@ func (l *Ledger) pruneSaid() {
 		if s.Place == transcript.Task && s.Turn <= 1 {
 			return 100
 		}
-		if s.Place == transcript.Rejection || s.Place == transcript.Answer || s.Acknowledged || s.Foreign {
+		if s.Place == transcript.Rejection || s.Retracts || s.Retools || s.Lifts || s.Place == transcript.Answer || s.Acknowledged || s.Foreign {
 			return s.Weight() + 2
+		}
+		if s.Weight() == 0 && !slices.ContainsFunc(s.Sentences, func(x prose.Sentence) bool { return !x.Passing && x.Form != prose.Question && x.Form != prose.Errand }) {
+			return -1 // finished business
 		}
 		return s.Weight()
 	}

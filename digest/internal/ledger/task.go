@@ -93,12 +93,28 @@ func (l *Ledger) addPlan(text, path string) {
 	}
 }
 
-// foldIntent keeps what the latest reply announces. An intent that looks further
-// ahead outlives the remarks that the agent makes on the way.
+// foldIntent keeps the end of the latest reply. Few replies stay the latest, so it
+// is read only on demand; but an intent that looks further ahead outlives the
+// remarks that the agent makes on the way.
 func (l *Ledger) foldIntent(reply string) {
-	sentence, later := prose.Intent(reply)
-	l.Intents = slices.DeleteFunc(l.Intents, func(old Intent) bool { return !old.Later || sentence != "" || l.Resting && old.Call < l.Now.Call })
-	if sentence != "" {
-		l.Intents = append(l.Intents, Intent{Origin: l.Now, Text: Line(sentence, 240), Later: later})
+	l.Intents = slices.DeleteFunc(l.Intents, func(old Intent) bool { return !old.Later || l.Resting && old.Call < l.Now.Call })
+	l.Reply = Intent{Origin: l.Now, Text: prose.Ending(reply)}
+	if prose.MayLookAhead(l.Reply.Text) {
+		if intent, ok := l.latestIntent(); ok {
+			l.Intents = []Intent{intent}
+		}
 	}
+}
+
+func (l *Ledger) latestIntent() (Intent, bool) {
+	sentence, later := prose.Intent(masked(l.Reply.Text))
+	return Intent{Origin: l.Reply.Origin, Text: Cut(sentence, 240), Later: later}, sentence != ""
+}
+
+// NextSteps returns what the agent last said that it would do, if anything.
+func (l *Ledger) NextSteps() []Intent {
+	if intent, ok := l.latestIntent(); ok {
+		return []Intent{intent}
+	}
+	return l.Intents
 }

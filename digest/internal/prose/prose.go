@@ -53,7 +53,7 @@ func Read(text string) Message {
 			m.Gap = false
 		}
 	}
-	const maxWeighed = 120 // a text with more is a document, whose middle is not addressed to the agent
+	const maxWeighed = 64 // a text with more is a document, whose middle is not addressed to the agent
 	if n := len(m.Sentences); n > maxWeighed {
 		m = m.Keep(func(i int) bool { return i < maxWeighed/2 || i >= n-maxWeighed/2 })
 	}

@@ -28,15 +28,27 @@ func Asked(reply string) string {
 	return sentences[len(sentences)-1]
 }
 
+// Ending returns a reply's last lines, where its question and its plan stand.
+func Ending(reply string) string {
+	const tail = 600
+	if len(reply) <= tail {
+		return reply
+	}
+	_, lines, _ := strings.Cut(reply[len(reply)-tail:], "\n")
+	return lines
+}
+
+// MayLookAhead is a quick test that every reply passes whose Intent is for later.
+func MayLookAhead(reply string) bool {
+	return slices.ContainsFunc([]string{"ext step", "Next", "fter that", "fterwards", "till need", "emain", "hen I"}, func(part string) bool {
+		return strings.Contains(reply, part)
+	})
+}
+
 // Intent returns the last sentence of a reply in which the agent says what it
 // will do, and whether that looks beyond its very next call.
 func Intent(reply string) (sentence string, later bool) {
-	const tail = 600 // the plan for what follows stands at the end
-	lines := strings.Split(reply[max(0, len(reply)-tail):], "\n")
-	if len(reply) > tail {
-		lines = lines[1:]
-	}
-	for _, line := range slices.Backward(lines) {
+	for _, line := range slices.Backward(strings.Split(reply, "\n")) {
 		for _, s := range slices.Backward(Sentences(line)) {
 			w := wordsOf(s)
 			if strings.HasSuffix(s, "?") || w.has("let me know|if you") || w.count() < 4 {

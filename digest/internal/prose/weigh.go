@@ -165,14 +165,6 @@ func isNudge(w words) bool {
 	})
 }
 
-// Reverses reports whether a message takes earlier words back, and whether it
-// changes to another tool.
-func Reverses(text string) (retracts, retools bool) {
-	w := wordsOf(text)
-	return w.has("scratch that|take that back|take it back|forget that|forget what i|changed my mind|actually make it|actually use|on second thought"),
-		w.has("switch to|switched to|moved to|move over to|migrated to")
-}
-
 // Remarks reports whether a text opens as a description does.
 func Remarks(text string) bool { return wordsOf(text).without(assent).starts("the|there|theres") }
 
