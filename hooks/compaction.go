@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/carryover/carryover/digest"
+	"github.com/carryover/carryover/hooks/internal/observer"
 	"github.com/carryover/carryover/hooks/journal"
-	"github.com/carryover/carryover/hooks/observer"
 )
 
 // afterCompaction is the main job: the ledger and the new records, minus the summary.

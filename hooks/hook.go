@@ -6,8 +6,8 @@ import (
 	"sync"
 
 	"github.com/carryover/carryover/hooks/capture"
+	"github.com/carryover/carryover/hooks/internal/observer"
 	"github.com/carryover/carryover/hooks/journal"
-	"github.com/carryover/carryover/hooks/observer"
 	"github.com/carryover/carryover/transcript"
 	"github.com/carryover/carryover/transcript/archive"
 	"github.com/carryover/carryover/transcript/store"

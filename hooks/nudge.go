@@ -13,10 +13,10 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/carryover/carryover/hooks/gate"
+	"github.com/carryover/carryover/hooks/internal/gate"
+	"github.com/carryover/carryover/hooks/internal/observer"
 	"github.com/carryover/carryover/hooks/journal"
 	"github.com/carryover/carryover/hooks/notes"
-	"github.com/carryover/carryover/hooks/observer"
 	"github.com/carryover/carryover/transcript"
 	"github.com/carryover/carryover/transcript/store"
 )

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/carryover/carryover/digest"
+	"github.com/carryover/carryover/hooks/internal/observer"
 	"github.com/carryover/carryover/hooks/journal"
-	"github.com/carryover/carryover/hooks/observer"
 )
 
 // sessionEnd has 1.5 s before the client kills it. What must not be lost comes

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/carryover/carryover/hooks/gate"
+	"github.com/carryover/carryover/hooks/internal/gate"
 	"github.com/carryover/carryover/hooks/notes"
 	"github.com/carryover/carryover/transcript/store"
 )

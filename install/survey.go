@@ -5,8 +5,10 @@ import (
 	"strings"
 
 	"github.com/carryover/carryover/install/internal/settings"
-	"github.com/carryover/carryover/install/plugin"
 )
+
+// pluginName is the plugin's name in its manifest.
+const pluginName = "carryover"
 
 // Found is where carryover is installed, as seen from one working folder.
 type Found struct {
@@ -33,7 +35,7 @@ func Find(claudeDir, workDir, binary string) Found {
 			found.Scopes = append(found.Scopes, scope)
 		}
 		for _, id := range f.Keys("enabledPlugins") {
-			if !strings.HasPrefix(id, plugin.Name+"@") {
+			if !strings.HasPrefix(id, pluginName+"@") {
 				continue
 			}
 			if on, _ := f.Value("enabledPlugins", id); on != "false" {

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/carryover/carryover/hooks/observer"
+	"github.com/carryover/carryover/hooks/internal/observer"
 	"github.com/carryover/carryover/transcript/archive"
 	"github.com/carryover/carryover/transcript/store"
 )

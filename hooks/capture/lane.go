@@ -6,8 +6,8 @@ import (
 	"runtime"
 	"sync"
 
+	"github.com/carryover/carryover/hooks/internal/observer"
 	"github.com/carryover/carryover/hooks/journal"
-	"github.com/carryover/carryover/hooks/observer"
 	"github.com/carryover/carryover/transcript/archive"
 	"github.com/carryover/carryover/transcript/store"
 )

@@ -22,7 +22,7 @@ import (
 
 	"github.com/carryover/carryover/digest/redact"
 	"github.com/carryover/carryover/hooks/capture"
-	"github.com/carryover/carryover/hooks/observer"
+	"github.com/carryover/carryover/hooks/internal/observer"
 	"github.com/carryover/carryover/transcript/archive"
 	"github.com/carryover/carryover/transcript/store"
 )

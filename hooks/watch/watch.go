@@ -35,7 +35,6 @@ const (
 type Watcher struct {
 	Capturer capture.Capturer
 	Quiet    time.Duration // how long a session rests before it is captured; zero for the default
-	Every    time.Duration // between sweeps; zero for the default
 
 	// After runs, never twice at once, when a sweep or a capture has ended or
 	// an auto-memory file has changed.
@@ -44,7 +43,8 @@ type Watcher struct {
 	Report func(capture.Summary) // a sweep or a capture has ended
 	Warn   func(error)           // a failure that has not been seen before
 
-	open func() (notifier, error) // nil for the system's
+	every time.Duration            // between sweeps; zero for the default
+	open  func() (notifier, error) // nil for the system's
 }
 
 // run is the state of a running Watcher. But for the channels and the log, only
@@ -66,7 +66,7 @@ func (w Watcher) Run(ctx context.Context) error {
 		return err
 	}
 	defer unlock()
-	w.Quiet, w.Every = cmp.Or(w.Quiet, defaultQuiet), cmp.Or(w.Every, defaultEvery)
+	w.Quiet, w.every = cmp.Or(w.Quiet, defaultQuiet), cmp.Or(w.every, defaultEvery)
 	r := &run{Watcher: w, log: w.Capturer.NewLog(w.Warn), wantSweep: make(chan struct{}, 1), wantAfter: make(chan struct{}, 1)}
 	r.changes = changes{root: w.Capturer.Root(), store: w.Capturer.Store, sessions: map[string]*activity{}}
 	r.folders = folders{root: w.Capturer.Root(), open: w.open, warn: r.log.Warn}
@@ -124,9 +124,9 @@ func (r *run) loop(ctx context.Context) {
 
 func (r *run) interval() time.Duration {
 	if r.folders.blind {
-		return min(r.Every, blindEvery)
+		return min(r.every, blindEvery)
 	}
-	return r.Every
+	return r.every
 }
 
 // rescan watches first and sweeps second, so no change falls between the two.

@@ -39,7 +39,7 @@ func newRig(t *testing.T) *rig {
 	r := &rig{t: t}
 	r.Watcher = Watcher{
 		Capturer: capture.Capturer{Store: sandbox.Store(t), ClaudeDir: t.TempDir(), Now: time.Now},
-		Quiet:    never, Every: never,
+		Quiet:    never, every: never,
 		After: func(context.Context) error { r.afters.Add(1); return nil },
 		Warn:  func(error) { r.warned.Add(1) },
 	}
@@ -177,7 +177,7 @@ func TestWithoutWatchesSweepsGoOnAndWarnOnce(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t)
-			r.open, r.Every = open, 10*time.Millisecond
+			r.open, r.every = open, 10*time.Millisecond
 			r.add("s.jsonl", record)
 			r.start()
 			r.add("s.jsonl", record)
@@ -187,7 +187,7 @@ func TestWithoutWatchesSweepsGoOnAndWarnOnce(t *testing.T) {
 			}
 		})
 	}
-	if got := (&run{Watcher: Watcher{Every: never}, folders: folders{blind: true}}).interval(); got != blindEvery {
+	if got := (&run{Watcher: Watcher{every: never}, folders: folders{blind: true}}).interval(); got != blindEvery {
 		t.Errorf("a blind watcher sweeps every %v", got)
 	}
 }

@@ -7,12 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/carryover/carryover/hooks/observer"
+	"github.com/carryover/carryover/hooks"
 )
 
 func (e *exam) checkObservers(context.Context) {
 	var working, files []string
-	for _, o := range observer.List(e.Store) {
+	for _, o := range hooks.Observers(e.Store) {
 		if files = append(files, filepath.Base(o.Path)); o.Err != nil {
 			e.warn("make it an executable file, with `chmod +x`", "%s cannot run: %v.", o.Path, o.Err)
 		} else {

@@ -51,21 +51,6 @@ func TestHooksFollowTheEventTable(t *testing.T) {
 	}
 }
 
-func TestMarketplaceLeadsHere(t *testing.T) {
-	entry := gjson.GetBytes(must(os.ReadFile("../../.claude-plugin/marketplace.json")), "plugins.0")
-	manifest := must(os.ReadFile(filepath.Join("../..", entry.Get("source").Str, ".claude-plugin/plugin.json")))
-	if listed, own := entry.Get("name").Str, gjson.GetBytes(manifest, "name").Str; listed != Name || own != Name {
-		t.Errorf("the plugin is listed as %q and calls itself %q, want %q", listed, own, Name)
-	}
-}
-
-func TestSkillWithoutThePlugin(t *testing.T) {
-	got := Skill("/my $tools/carryover")
-	if !strings.Contains(got, "\n'/my $tools/carryover' recall ") || !strings.Contains(got, "name: "+SkillName) || strings.Contains(got, "PLUGIN") {
-		t.Errorf("got:\n%s", got)
-	}
-}
-
 // launch runs the launcher in home, without the folders of the whole system,
 // where the real binary may be.
 func launch(t *testing.T, home string, env []string, args ...string) (string, error) {

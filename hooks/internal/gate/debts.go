@@ -70,7 +70,7 @@ func (d *Debts) Fold(news News, memory string) {
 	}
 	slices.Sort(d.Wrote)
 	d.Wrote = newest(slices.Compact(d.Wrote), maxWrote)
-	d.Said, d.Corrections = newest(d.Said, MaxItems), newest(d.Corrections, maxCorrections)
+	d.Said, d.Corrections = newest(d.Said, maxItems), newest(d.Corrections, maxCorrections)
 }
 
 // instruct takes in an instruction. The first corrections, up to earlier, are
@@ -125,7 +125,7 @@ func (d *Debts) Items(session string, kept []notes.Note, pending []notes.Item) [
 	if len(items) == 0 {
 		d.Wrote = nil
 	}
-	return items[:min(len(items), MaxItems)]
+	return items[:min(len(items), maxItems)]
 }
 
 func newest[T any](list []T, n int) []T { return list[max(0, len(list)-n):] }

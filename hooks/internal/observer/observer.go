@@ -181,7 +181,7 @@ type Installed struct {
 	Err  error // why it cannot run
 }
 
-// List returns the observers that are in place, for doctor.
+// List returns the observers that are in place.
 func List(s store.Store) []Installed {
 	var list []Installed
 	for _, name := range []string{timeline, checkpoint, learning} {

@@ -10,8 +10,8 @@ import (
 	"github.com/carryover/carryover/hooks/notes"
 )
 
-// MaxItems is the most that one nudge lists.
-const MaxItems = 5
+// maxItems is the most that one nudge lists.
+const maxItems = 5
 
 // Item is one thing that a session owes: the user's words, or a pending item.
 type Item struct {

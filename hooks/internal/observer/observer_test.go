@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/carryover/carryover/hooks/observer"
+	"github.com/carryover/carryover/hooks/internal/observer"
 	"github.com/carryover/carryover/testdata/sandbox"
 )
 
