@@ -2,9 +2,7 @@ package hooks
 
 import (
 	"cmp"
-	"context"
 	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,58 +11,8 @@ import (
 	"github.com/carryover/carryover/digest"
 	"github.com/carryover/carryover/hooks/journal"
 	"github.com/carryover/carryover/hooks/notes"
-	"github.com/carryover/carryover/transcript"
 	"github.com/carryover/carryover/transcript/store"
 )
-
-// homeDir returns the folder that the session was started in. The payload's cwd
-// follows the agent wherever it goes.
-func (h *hook) homeDir() string {
-	if dir := h.getenv("CLAUDE_PROJECT_DIR"); filepath.IsAbs(dir) {
-		return dir
-	}
-	return h.cwd
-}
-
-// home returns the project that the session's notes belong to.
-func (h *hook) home() string {
-	if h.homeDir() == h.cwd {
-		return h.project()
-	}
-	return transcript.Project(h.homeDir())
-}
-
-// reconcile reads the memory folder beside a transcript, and the project's
-// others. wrote has the memory files that this session is known to have written.
-func (h *hook) reconcile(ctx context.Context, path string, wrote []string, limit time.Duration) (ok bool) {
-	project := h.home()
-	if project == "" {
-		return true
-	}
-	var folders []string
-	if filepath.IsAbs(path) {
-		folders = append(folders, notes.MemoryFolder(path))
-	}
-	for _, known := range notes.Known(h.Store, project) {
-		folders = append(folders, known.Folder)
-	}
-	// In a worktree or a subfolder, the client keeps memory in the repository's folder.
-	for _, file := range wrote {
-		if dir := filepath.Dir(file); filepath.Dir(filepath.Dir(dir)) == h.capturer().Root() {
-			folders = append(folders, dir)
-		}
-	}
-	slices.Sort(folders)
-	var scans []notes.Scan
-	for _, folder := range slices.Compact(folders) {
-		scans = append(scans, notes.Scan{Folder: folder, Project: project, Session: h.session, Wrote: wrote, Consent: true})
-	}
-	soon, cancel := context.WithTimeout(ctx, limit)
-	defer cancel()
-	_, err := notes.Reconcile(soon, h.capturer(), scans...)
-	h.warn(err)
-	return err == nil && soon.Err() == nil
-}
 
 // briefing tells a new session what earlier ones in its project kept.
 func (h *hook) briefing() reply {

@@ -21,20 +21,6 @@ const (
 	maxBesideCues = 7500
 )
 
-// postToolUse delivers a folder's cues when a conversation first reads or edits
-// in it. It runs after each such call, so all but the first cost one stat.
-func (h *hook) postToolUse(ctx context.Context) (reply, error) {
-	file := cmp.Or(h.text("tool_input.file_path"), h.text("tool_input.notebook_path"))
-	// Without a store to remember in, every call would bring the same cues.
-	if file == "" || !h.live() {
-		return reply{}, nil
-	}
-	if !filepath.IsAbs(file) {
-		file = filepath.Join(h.cwd, file)
-	}
-	return reply{context: h.folderCues(ctx, filepath.Dir(file), "")}, nil
-}
-
 // startCues returns what a session is told at its start, with the working
 // folder's cues below it.
 func (h *hook) startCues(ctx context.Context, told string) string {

@@ -96,3 +96,20 @@ func (h *hook) program() string {
 	}
 	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
 }
+
+// homeDir returns the folder that the session was started in. The payload's cwd
+// follows the agent wherever it goes.
+func (h *hook) homeDir() string {
+	if dir := h.getenv("CLAUDE_PROJECT_DIR"); filepath.IsAbs(dir) {
+		return dir
+	}
+	return h.cwd
+}
+
+// home returns the project that the session's notes belong to.
+func (h *hook) home() string {
+	if h.homeDir() == h.cwd {
+		return h.project()
+	}
+	return transcript.Project(h.homeDir())
+}

@@ -2,7 +2,6 @@ package hooks
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -10,46 +9,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/carryover/carryover/digest/redact"
 	"github.com/carryover/carryover/hooks/journal"
-	"github.com/carryover/carryover/transcript/store"
 )
 
 // payloadWait is how long a hook waits for stdin to end.
 const payloadWait = 4 * time.Second
-
-// Env is the world that a hook runs in.
-type Env struct {
-	Store      store.Store
-	ClaudeDir  string
-	Executable string   // carryover's own path
-	Environ    []string // the process's environment
-	Now        func() time.Time
-	// Replay runs a compaction's hooks on a past transcript: without git, notes,
-	// cues, the archive or observers, which belong to the present.
-	Replay bool
-}
-
-func (e Env) getenv(name string) string {
-	for _, v := range e.Environ {
-		if key, value, _ := strings.Cut(v, "="); key == name {
-			return value
-		}
-	}
-	return ""
-}
-
-func (e Env) isSet(name string) bool {
-	value := e.getenv(name)
-	return value != "" && value != "0" && value != "false"
-}
-
-// log writes to the store's log, if there is a store to write to.
-func (e Env) log(level, message string) {
-	if level != "debug" || e.isSet("CARRYOVER_DEBUG") {
-		e.Store.Log(e.Now(), level, redact.Mask(redact.Plain(message)))
-	}
-}
 
 // handler is one event's hook. Its reply is printed even if it also fails.
 type handler struct {
@@ -149,36 +113,4 @@ func rescue(err *error) {
 	if p := recover(); p != nil {
 		*err = fmt.Errorf("panic: %v\n%s", p, debug.Stack())
 	}
-}
-
-// reply is what a hook has to say. The zero value prints nothing.
-type reply struct {
-	context string // for the model
-	message string // for the person
-	block   string // the reason for going on, for a Stop on clients without context
-}
-
-func (r reply) print(w io.Writer, event string) error {
-	if r == (reply{}) {
-		return nil
-	}
-	type specific struct {
-		Event   string `json:"hookEventName"`
-		Context string `json:"additionalContext"`
-	}
-	out := struct {
-		Specific *specific `json:"hookSpecificOutput,omitempty"`
-		Decision string    `json:"decision,omitempty"`
-		Reason   string    `json:"reason,omitempty"`
-		Message  string    `json:"systemMessage,omitempty"`
-	}{Reason: r.block, Message: r.message}
-	if r.context != "" {
-		out.Specific = &specific{event, r.context}
-	}
-	if r.block != "" {
-		out.Decision = "block"
-	}
-	enc := json.NewEncoder(w)
-	enc.SetEscapeHTML(false)
-	return enc.Encode(out)
 }

@@ -9,7 +9,6 @@ package install
 
 import (
 	"bytes"
-	"path/filepath"
 	"slices"
 
 	"github.com/carryover/carryover/hooks"
@@ -91,28 +90,6 @@ func (s Setup) original() (*settings.File, content) {
 	}
 	f, _ := settings.Parse(r.Path, r.Original.Data) // nil if the receipt is damaged
 	return f, r.Original
-}
-
-// Scope says whom a settings file is for.
-type Scope string
-
-// The scopes, from the weakest to the strongest.
-const (
-	User    Scope = "user"    // every project
-	Project Scope = "project" // one project, shared through its repository
-	Local   Scope = "local"   // one project, on this machine
-)
-
-// Settings returns the path of the scope's file, given Claude Code's own
-// folder and the folder that it is started in.
-func (s Scope) Settings(claudeDir, workDir string) string {
-	switch s {
-	case Project:
-		return filepath.Join(workDir, ".claude", "settings.json")
-	case Local:
-		return filepath.Join(workDir, ".claude", "settings.local.json")
-	}
-	return filepath.Join(claudeDir, "settings.json")
 }
 
 // problem is an error with a way out.

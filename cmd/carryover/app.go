@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/carryover/carryover/cmd/carryover/internal/ui"
+	"github.com/carryover/carryover/install"
 	"github.com/carryover/carryover/transcript/store"
 )
 
@@ -52,4 +53,13 @@ func (a *app) store() (store.Store, error) {
 		return s, hinted{fmt.Errorf("CARRYOVER_HOME is %q, which is not absolute", s.Dir), "hooks run in many folders, so give the whole path"}
 	}
 	return s, s.Check()
+}
+
+// stableBinary returns the path by which settings and services run this binary.
+func (a *app) stableBinary() (string, error) {
+	executable, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	return install.StablePath(executable, os.Args[0], a.getenv("PATH"))
 }

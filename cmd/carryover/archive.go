@@ -3,8 +3,9 @@ package main
 import (
 	"errors"
 	"os"
+	"slices"
+	"strings"
 
-	"github.com/carryover/carryover/digest/redact"
 	"github.com/carryover/carryover/hooks/capture"
 	"github.com/carryover/carryover/transcript/archive"
 )
@@ -43,5 +44,17 @@ func sessionHint(err error) error {
 	return err
 }
 
-// shown makes a name that came from a transcript or a manifest fit to print.
-func shown(s string) string { return redact.Mask(redact.Plain(s)) }
+// shortIDs gives each session the shortest start of its id, from eight
+// characters on, that names it alone.
+func shortIDs(ids []string) map[string]string {
+	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
+	short := map[string]string{}
+	for i, id := range ids {
+		n := min(8, len(id))
+		for n < len(id) && (i > 0 && strings.HasPrefix(ids[i-1], id[:n]) || i+1 < len(ids) && strings.HasPrefix(ids[i+1], id[:n])) {
+			n++
+		}
+		short[id] = id[:n]
+	}
+	return short
+}

@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 
+	"github.com/carryover/carryover/digest/recall"
 	"github.com/carryover/carryover/hooks/capture"
+	"github.com/carryover/carryover/hooks/notes"
 )
 
 // derived is something that is made from sessions and lies outside their
@@ -41,4 +43,33 @@ func eraseDerived(ctx context.Context, c capture.Capturer, session string) (err 
 		err = errors.Join(err, d.erase(ctx, c, session))
 	}
 	return err
+}
+
+// derivedNotes keeps notes in step with sweeps, the watcher and forget.
+func derivedNotes() derived {
+	return derived{
+		refresh: func(ctx context.Context, c capture.Capturer, _ func(string, int64, int64)) error {
+			scans := notes.Known(c.Store, "") // where a hook has fired, or the user has asked
+			if capture.Accepted(c.Store) {
+				scans = notes.Discover(c, "")
+			}
+			_, err := notes.Reconcile(ctx, c, scans...)
+			return errors.Join(err, notes.Tidy(ctx, c.Store))
+		},
+		erase: func(ctx context.Context, c capture.Capturer, _ string) error { return notes.Tidy(ctx, c.Store) },
+	}
+}
+
+// derivedIndex keeps the index in step with sweeps, the watcher and forget.
+func derivedIndex() derived {
+	return derived{
+		refresh: func(ctx context.Context, c capture.Capturer, progress func(label string, done, total int64)) error {
+			if err := recall.Prune(ctx, c.Store); err != nil {
+				return err
+			}
+			_, err := updateIndex(ctx, c.Store, recall.Options{}, progress)
+			return err
+		},
+		erase: func(ctx context.Context, c capture.Capturer, _ string) error { return recall.Prune(ctx, c.Store) },
+	}
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/carryover/carryover/transcript/store"
 )
 
-type doctorCommand struct {
+type doctorCmd struct {
 	JSON    bool   `help:"Report as JSON."`
 	Managed string `placeholder:"DIR" help:"The folder of Claude Code's managed settings, if not the system's usual one."`
 }
@@ -24,7 +24,7 @@ type doctorReport struct {
 	Findings []doctor.Finding `json:"findings"`
 }
 
-func (c doctorCommand) Run(a *app) (err error) {
+func (c doctorCmd) Run(a *app) (err error) {
 	m := doctor.Machine{
 		Store: store.Store{Dir: a.storeDir}, ClaudeDir: a.claudeDir, ManagedDir: cmp.Or(c.Managed, doctor.ManagedDir()),
 		Service: a.service().Installed(), Cues: a.cueWalkEnv(), Getenv: a.getenv, Now: a.now(),

@@ -14,10 +14,10 @@ import (
 type grammar struct {
 	Version versionFlag `help:"Print the version."`
 
-	Demo   demoCmd       `cmd:"" group:"Get started" help:"See it work on a made-up session. Changes nothing."`
-	Init   initCommand   `cmd:"" group:"Get started" help:"Register the hooks with Claude Code, or remove them."`
-	Status statusCmd     `cmd:"" group:"Get started" help:"Show this project on one screen. The default command."`
-	Doctor doctorCommand `cmd:"" group:"Get started" help:"Say whether carryover works, and how to mend it."`
+	Demo   demoCmd   `cmd:"" group:"Get started" help:"See it work on a made-up session. Changes nothing."`
+	Init   initCmd   `cmd:"" group:"Get started" help:"Register the hooks with Claude Code, or remove them."`
+	Status statusCmd `cmd:"" group:"Get started" help:"Show this project on one screen. The default command."`
+	Doctor doctorCmd `cmd:"" group:"Get started" help:"Say whether carryover works, and how to mend it."`
 
 	Digest digestCmd `cmd:"" group:"Look back" help:"Show what a compaction dropped."`
 	Retro  retroCmd  `cmd:"" group:"Look back" help:"Measure the digest on your own history."`
@@ -30,12 +30,12 @@ type grammar struct {
 	Reconcile reconcileCmd `cmd:"" group:"Notes" help:"Read Claude Code's auto-memory files into notes and pending items."`
 	Cues      cuesCmd      `cmd:"" group:"Notes" help:"Keep MEMHOOKS.md files, which say what to recall in a folder."`
 
-	Sessions sessionsCmd    `cmd:"" group:"Archive" help:"List the archived sessions."`
-	Restore  restoreCmd     `cmd:"" group:"Archive" help:"Put an archived session back, so that it can be resumed."`
-	Verify   verifyCmd      `cmd:"" group:"Archive" help:"Check every byte of the archive."`
-	Forget   forgetCmd      `cmd:"" group:"Archive" help:"Erase a session from the store, for good."`
-	Watch    watchCmd       `cmd:"" group:"Archive" help:"Archive transcripts as they change, whether or not hooks fire."`
-	Service  serviceCommand `cmd:"" group:"Archive" help:"Keep the watcher running under systemd or launchd."`
+	Sessions sessionsCmd `cmd:"" group:"Archive" help:"List the archived sessions."`
+	Restore  restoreCmd  `cmd:"" group:"Archive" help:"Put an archived session back, so that it can be resumed."`
+	Verify   verifyCmd   `cmd:"" group:"Archive" help:"Check every byte of the archive."`
+	Forget   forgetCmd   `cmd:"" group:"Archive" help:"Erase a session from the store, for good."`
+	Watch    watchCmd    `cmd:"" group:"Archive" help:"Archive transcripts as they change, whether or not hooks fire."`
+	Service  serviceCmd  `cmd:"" group:"Archive" help:"Keep the watcher running under systemd or launchd."`
 
 	Completion completionCmd `cmd:"" group:"Other" help:"Print the completion script for bash, zsh or fish."`
 	Hook       hookCmd       `cmd:"" group:"Other" help:"Run a hook. Claude Code calls this, with a payload on stdin."`

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"os"
@@ -13,7 +12,7 @@ import (
 	"github.com/carryover/carryover/install"
 )
 
-type initCommand struct {
+type initCmd struct {
 	Scope  install.Scope `enum:"user,project,local" default:"user" help:"Whose settings to change: user (every project), project (this folder, shared) or local (this folder, private)."`
 	Yes    bool          `short:"y" help:"Make the change without asking."`
 	Print  bool          `xor:"mode" help:"Print the hooks as JSON, for pasting, and change nothing."`
@@ -27,11 +26,11 @@ type initCommand struct {
 type initRun struct {
 	*app
 	install.Setup
-	flags   initCommand
+	flags   initCmd
 	workDir string
 }
 
-func (c initCommand) Run(a *app) (err error) {
+func (c initCmd) Run(a *app) (err error) {
 	r := initRun{app: a, flags: c}
 	if r.Binary, err = a.stableBinary(); err != nil && !c.Remove {
 		return err
@@ -53,15 +52,6 @@ func (c initCommand) Run(a *app) (err error) {
 		return r.remove()
 	}
 	return r.add()
-}
-
-// stableBinary returns the path by which settings and services run this binary.
-func (a *app) stableBinary() (string, error) {
-	executable, err := os.Executable()
-	if err != nil {
-		return "", err
-	}
-	return install.StablePath(executable, os.Args[0], a.getenv("PATH"))
 }
 
 func (r initRun) add() error {
@@ -222,27 +212,7 @@ func (r initRun) confirm() error {
 	return nil
 }
 
-// ask puts a question to the person. With nobody there, the answer is no.
-func (a *app) ask(question string) bool {
-	if !ui.IsTerminal(a.stdin) {
-		return false
-	}
-	fmt.Fprint(a.stderr, question, " [y/N] ")
-	answer, _ := bufio.NewReader(a.stdin).ReadString('\n') // a terminal gives one line a read
-	answer = strings.ToLower(strings.TrimSpace(answer))
-	return answer == "y" || answer == "yes"
-}
-
 func (r initRun) done(text string) { r.out.Wrapped(r.out.Good("✓ "), text) }
 func (r initRun) note(text string) { r.out.Wrapped(r.out.Warn("! "), r.out.Code(text)) }
 
 func untouched(err error) error { return fmt.Errorf("%w; nothing was changed", err) }
-
-// tilde shortens each path in text that lies in the home folder, for people to read.
-func (a *app) tilde(text string) string {
-	const slash = string(filepath.Separator)
-	if a.home == "" {
-		return text
-	}
-	return strings.ReplaceAll(" "+text, " "+a.home+slash, " ~"+slash)[1:]
-}

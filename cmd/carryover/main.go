@@ -3,9 +3,12 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
+	"os/signal"
+	"syscall"
 
 	"github.com/carryover/carryover/cmd/carryover/internal/ui"
 	"github.com/carryover/carryover/transcript/store"
@@ -75,4 +78,15 @@ func hintOf(err error) string {
 		return "upgrade carryover; nothing was changed"
 	}
 	return ""
+}
+
+// untilSignal returns a context that the first signal ends. A second one kills.
+func untilSignal() (context.Context, context.CancelFunc) {
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signals = append(signals, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), signals...)
+	context.AfterFunc(ctx, stop)
+	return ctx, stop
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/carryover/carryover/cmd/carryover/internal/ui"
 	"github.com/carryover/carryover/hooks/journal"
 	"github.com/carryover/carryover/hooks/notes"
+	"github.com/carryover/carryover/transcript/store"
 )
 
 type notesCmd struct {
@@ -131,5 +132,23 @@ func (cmd *notesCmd) deliveries(a *app, w workplace, project string) error {
 		rows = append(rows, []string{e.Time.Local().Format(minuteLayout), fmt.Sprintf("%.8s", shown(e.Session)), shown(e.Detail), shown(e.Project)})
 	}
 	a.out.Table(rows)
+	return err
+}
+
+// listNotes returns the notes of a project, or with none, of all.
+func listNotes(s store.Store, project string) ([]notes.Note, error) {
+	if project == "" {
+		return notes.All(s)
+	}
+	return notes.List(s, project)
+}
+
+// noteID accepts an id as recall prints it too.
+func noteID(arg string) string { return strings.TrimPrefix(arg, "note:") }
+
+func unknownHint(err error, command string) error {
+	if errors.Is(err, notes.ErrUnknown) {
+		return hinted{err, "`carryover " + command + "` lists them"}
+	}
 	return err
 }

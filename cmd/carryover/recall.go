@@ -52,12 +52,11 @@ func (cmd *recallCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	stderr := a.aside
 	if cmd.Rebuild {
-		if _, err := updateIndex(context.Background(), c.Store, recall.Options{Rebuild: true}, paced(stderr)); err != nil {
+		if _, err := updateIndex(context.Background(), c.Store, recall.Options{Rebuild: true}, paced(a.aside)); err != nil {
 			return err
 		}
-		if stderr.Line("Rebuilt the index."); len(cmd.Words) == 0 {
+		if a.aside.Line("Rebuilt the index."); len(cmd.Words) == 0 {
 			if cmd.JSON {
 				return printJSON(a.stdout, recallReport{schema, recall.Preface, "", true, []recall.Hit{}})
 			}
@@ -73,7 +72,7 @@ func (cmd *recallCmd) Run(a *app) error {
 		q.Project = transcript.Project(cwd)
 	}
 	q.Notes = searchableNotes(c.Store, q.Project)
-	search := recallRun{Capturer: c, query: q, stderr: stderr, complete: true}
+	search := recallRun{Capturer: c, query: q, stderr: a.aside, complete: true}
 	hits, err := search.run()
 	switch {
 	case errors.Is(err, recall.ErrNoWords):
@@ -189,16 +188,10 @@ func updateIndex(ctx context.Context, s store.Store, o recall.Options, progress 
 	return recall.Update(ctx, s, o)
 }
 
-// derivedIndex keeps the index in step with sweeps, the watcher and forget.
-func derivedIndex() derived {
-	return derived{
-		refresh: func(ctx context.Context, c capture.Capturer, progress func(label string, done, total int64)) error {
-			if err := recall.Prune(ctx, c.Store); err != nil {
-				return err
-			}
-			_, err := updateIndex(ctx, c.Store, recall.Options{}, progress)
-			return err
-		},
-		erase: func(ctx context.Context, c capture.Capturer, _ string) error { return recall.Prune(ctx, c.Store) },
+func searchableNotes(s store.Store, project string) (list []recall.Note) {
+	found, _ := listNotes(s, project) // notes and doctor report a damaged entry
+	for _, n := range found {
+		list = append(list, recall.Note{ID: n.ID, Text: n.Text, Time: n.Time, Source: string(n.Source), Project: n.Project})
 	}
+	return list
 }

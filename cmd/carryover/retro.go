@@ -35,8 +35,7 @@ func (c *retroCmd) Run(a *app) error {
 	}
 	ctx, stop := untilSignal()
 	defer stop()
-	stderr := a.aside
-	progress := paced(stderr)
+	progress := paced(a.aside)
 	o := c.options(a)
 	o.Progress = func(done, total int64) { progress("Replaying", done, total) }
 	r, err := retro.Run(ctx, c.sources(a), o)
@@ -54,11 +53,11 @@ func (c *retroCmd) Run(a *app) error {
 		a.out.Line(a.out.Code("`carryover demo` shows a compaction of a made-up session."))
 	}
 	if n := len(r.PeerFailures); n > 0 {
-		stderr.Wrapped(stderr.Warn("! "), fmt.Sprintf("The peer failed on %d of %s, which count as no text. The first: %s",
+		a.aside.Wrapped(a.aside.Warn("! "), fmt.Sprintf("The peer failed on %d of %s, which count as no text. The first: %s",
 			n, ui.Count(r.Pooled.Compactions, "compaction"), r.PeerFailures[0].Error))
 	}
 	for _, u := range r.Unread {
-		stderr.Error("left out "+shown(a.tilde(u.Source))+": "+u.Error, "")
+		a.aside.Error("left out "+shown(a.tilde(u.Source))+": "+u.Error, "")
 	}
 	if err == nil && len(r.Unread) > 0 {
 		return exitCode(exitFailure)

@@ -8,10 +8,10 @@ import (
 	"github.com/carryover/carryover/install/service"
 )
 
-type serviceCommand struct {
-	Install serviceInstall `cmd:"" help:"Start the watcher now and at each login."`
-	Remove  serviceRemove  `cmd:"" help:"Stop the watcher and delete its service."`
-	Print   servicePrint   `cmd:"" help:"Print the systemd unit or launchd agent."`
+type serviceCmd struct {
+	Install serviceInstallCmd `cmd:"" help:"Start the watcher now and at each login."`
+	Remove  serviceRemoveCmd  `cmd:"" help:"Stop the watcher and delete its service."`
+	Print   servicePrintCmd   `cmd:"" help:"Print the systemd unit or launchd agent."`
 }
 
 // service returns this system's service, without its binary.
@@ -32,9 +32,9 @@ func (a *app) runnableService() (s service.Service, err error) {
 	return s, err
 }
 
-type serviceInstall struct{}
+type serviceInstallCmd struct{}
 
-func (serviceInstall) Run(a *app) error {
+func (serviceInstallCmd) Run(a *app) error {
 	s, err := a.runnableService()
 	if err != nil {
 		return err
@@ -52,9 +52,9 @@ func (serviceInstall) Run(a *app) error {
 	return nil
 }
 
-type serviceRemove struct{}
+type serviceRemoveCmd struct{}
 
-func (serviceRemove) Run(a *app) error {
+func (serviceRemoveCmd) Run(a *app) error {
 	s := a.service()
 	if !s.Installed() {
 		a.out.Line("No service is installed.")
@@ -67,11 +67,11 @@ func (serviceRemove) Run(a *app) error {
 	return nil
 }
 
-type servicePrint struct {
+type servicePrintCmd struct {
 	For *service.Manager `enum:"systemd,launchd" placeholder:"MANAGER" help:"Print for systemd or for launchd, whichever this system has."`
 }
 
-func (c servicePrint) Run(a *app) error {
+func (c servicePrintCmd) Run(a *app) error {
 	s, err := a.runnableService()
 	if err != nil {
 		return err

@@ -4,11 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/carryover/carryover/cmd/carryover/internal/ui"
 	"github.com/carryover/carryover/digest/recall"
+	"github.com/carryover/carryover/hooks/notes"
 	"github.com/carryover/carryover/transcript/archive"
 )
 
@@ -115,4 +117,22 @@ func (h heading) format(out *ui.Printer) string {
 		parts = append(parts, out.Warn("[rewound]"))
 	}
 	return strings.Join(parts, "  ")
+}
+
+// showNote is `show note:ID`.
+func showNote(a *app, id string, asJSON bool) error {
+	s, err := a.store()
+	if err != nil {
+		return err
+	}
+	all, err := notes.All(s)
+	i := slices.IndexFunc(all, func(n notes.Note) bool { return n.ID == id })
+	switch {
+	case i < 0:
+		return unknownHint(errors.Join(fmt.Errorf("note %q: %w", id, notes.ErrUnknown), err), "notes --all")
+	case asJSON:
+		return printJSON(a.stdout, noteReport{Schema: schema, Note: all[i]})
+	}
+	printNote(a.out, all[i], true)
+	return nil
 }

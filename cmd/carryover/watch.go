@@ -5,12 +5,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
-	"os/signal"
 	"path/filepath"
 	"strings"
 	"sync"
-	"syscall"
 	"time"
 
 	"github.com/carryover/carryover/cmd/carryover/internal/ui"
@@ -44,16 +41,15 @@ func (cmd *watchCmd) Run(a *app) error {
 	if c.ClaudeDir, err = filepath.Abs(c.ClaudeDir); err != nil { // manifests record whole paths
 		return err
 	}
-	stderr := a.aside
-	if err := consent(c.Store, stderr); err != nil {
+	if err := consent(c.Store, a.aside); err != nil {
 		return err
 	}
 	ctx, stop := untilSignal()
 	defer stop()
 	if cmd.Once {
-		return cmd.once(ctx, a, c, stderr)
+		return cmd.once(ctx, a, c)
 	}
-	return cmd.follow(ctx, a, c, stderr)
+	return cmd.follow(ctx, a, c)
 }
 
 // consent takes the running of watch as the user's yes to a complete archive.
@@ -75,11 +71,11 @@ func consent(s store.Store, stderr *ui.Printer) error {
 	return capture.Accept(s)
 }
 
-func (cmd *watchCmd) once(ctx context.Context, a *app, c capture.Capturer, stderr *ui.Printer) error {
-	progress := paced(stderr)
+func (cmd *watchCmd) once(ctx context.Context, a *app, c capture.Capturer) error {
+	progress := paced(a.aside)
 	log := c.NewLog(func(err error) {
 		progress("", 0, 0)
-		stderr.Error(shown(err.Error()), "")
+		a.aside.Error(shown(err.Error()), "")
 	})
 	summary, err := c.Sweep(ctx, capture.Options{
 		Warn:     log.Warn,
@@ -104,15 +100,15 @@ func (cmd *watchCmd) once(ctx context.Context, a *app, c capture.Capturer, stder
 	return err
 }
 
-func (cmd *watchCmd) follow(ctx context.Context, a *app, c capture.Capturer, stderr *ui.Printer) error {
+func (cmd *watchCmd) follow(ctx context.Context, a *app, c capture.Capturer) error {
 	var printing sync.Mutex
 	err := watch.Watcher{
 		Capturer: c, Quiet: cmd.QuietPeriod, After: refreshQuietly(c),
-		Ready: func() { stderr.Line("Watching ", a.tilde(c.Root())) },
+		Ready: func() { a.aside.Line("Watching ", a.tilde(c.Root())) },
 		Warn: func(err error) {
 			printing.Lock()
 			defer printing.Unlock()
-			stderr.Error(shown(err.Error()), "")
+			a.aside.Error(shown(err.Error()), "")
 		},
 		Report: func(summary capture.Summary) {
 			printing.Lock()
@@ -149,26 +145,4 @@ func describeSweep(s capture.Summary, root string) string {
 		parts = append(parts, "Removed "+ui.Count(s.Expired, "session")+" to stay within the bounds in config.yaml.")
 	}
 	return strings.Join(parts, " ")
-}
-
-// paced returns a progress bar that is redrawn no faster than an eye can follow.
-func paced(p *ui.Printer) func(label string, done, total int64) {
-	var drawn time.Time
-	return func(label string, done, total int64) {
-		if done >= total || time.Since(drawn) > 50*time.Millisecond {
-			drawn = time.Now()
-			p.Progress(label, done, total)
-		}
-	}
-}
-
-// untilSignal returns a context that the first signal ends. A second one kills.
-func untilSignal() (context.Context, context.CancelFunc) {
-	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
-	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
-		signals = append(signals, syscall.SIGHUP)
-	}
-	ctx, stop := signal.NotifyContext(context.Background(), signals...)
-	context.AfterFunc(ctx, stop)
-	return ctx, stop
 }

@@ -6,8 +6,6 @@ import (
 	"runtime"
 	"sync"
 
-	"github.com/carryover/carryover/hooks/internal/observer"
-	"github.com/carryover/carryover/hooks/journal"
 	"github.com/carryover/carryover/transcript/archive"
 	"github.com/carryover/carryover/transcript/store"
 )
@@ -114,37 +112,4 @@ func (l *lane) commit(ctx context.Context) {
 	defer l.mu.Unlock()
 	l.summary.Failed += len(l.batch)
 	clear(l.batch)
-}
-
-// examine records the compactions that got no digest, and counts them. That
-// takes reading the whole transcript, so it waits for a new boundary.
-func (s *sweep) examine(ctx context.Context, j *job, project string) int {
-	if installed := journal.Installed(s.Store); installed.IsZero() || j.modified.Before(installed) {
-		return 0
-	}
-	boundaries := s.boundaries(j.Session)
-	if boundaries == j.stamp.Examined || !exists(j.Path) {
-		return 0
-	}
-	missed, err := journal.RecordMisses(ctx, s.Store, j.Session, j.Path, project, s.Now())
-	for range missed {
-		s.tell(observer.Event{Kind: observer.Compaction, Project: project, Session: j.Session, Missed: true})
-	}
-	if err == nil {
-		j.stamp.Examined = boundaries
-	} else if j.stamp.Files = 0; ctx.Err() == nil {
-		s.try(err)
-	}
-	return len(missed)
-}
-
-// boundaries counts those in every archived generation of a transcript, so the
-// count grows with each new one even across a rewrite.
-func (s *sweep) boundaries(id string) (n int64) {
-	session, _ := archive.Load(s.Store, id) // one that is not there has none
-	f, _ := session.Transcript()
-	for _, g := range f.Generations {
-		n += int64(len(g.Boundaries))
-	}
-	return n
 }

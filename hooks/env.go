@@ -1,0 +1,42 @@
+package hooks
+
+import (
+	"strings"
+	"time"
+
+	"github.com/carryover/carryover/digest/redact"
+	"github.com/carryover/carryover/transcript/store"
+)
+
+// Env is the world that a hook runs in.
+type Env struct {
+	Store      store.Store
+	ClaudeDir  string
+	Executable string   // carryover's own path
+	Environ    []string // the process's environment
+	Now        func() time.Time
+	// Replay runs a compaction's hooks on a past transcript: without git, notes,
+	// cues, the archive or observers, which belong to the present.
+	Replay bool
+}
+
+func (e Env) getenv(name string) string {
+	for _, v := range e.Environ {
+		if key, value, _ := strings.Cut(v, "="); key == name {
+			return value
+		}
+	}
+	return ""
+}
+
+func (e Env) isSet(name string) bool {
+	value := e.getenv(name)
+	return value != "" && value != "0" && value != "false"
+}
+
+// log writes to the store's log, if there is a store to write to.
+func (e Env) log(level, message string) {
+	if level != "debug" || e.isSet("CARRYOVER_DEBUG") {
+		e.Store.Log(e.Now(), level, redact.Mask(redact.Plain(message)))
+	}
+}
