@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/carryover/carryover/digest"
+	"github.com/carryover/carryover/hooks/internal/wording"
 	"github.com/carryover/carryover/hooks/journal"
 	"github.com/carryover/carryover/hooks/notes"
 	"github.com/carryover/carryover/transcript/store"
@@ -28,7 +28,7 @@ func (h *hook) briefing() reply {
 	if text == "" || h.writable && !h.claimBriefing(text) {
 		return reply{}
 	}
-	h.record(journal.Entry{Kind: journal.Briefing, Items: shown, Detail: counted(shown, "note") + " at " + h.text("source")})
+	h.record(journal.Entry{Kind: journal.Briefing, Items: shown, Detail: wording.Count(shown, "note") + " at " + h.text("source")})
 	return reply{context: text}
 }
 
@@ -57,7 +57,7 @@ func (h *hook) leftOver(project string, pending int) string {
 		parts = append(parts, "The last session here left "+end.Detail+" (see `"+program+" digest "+id+" --boundary 0`).")
 	}
 	if pending > 0 {
-		parts = append(parts, "Pending here: "+counted(pending, "memory file")+" with no note (see `"+program+" pending`).")
+		parts = append(parts, "Pending here: "+wording.Count(pending, "memory file")+" with no note (see `"+program+" pending`).")
 	}
 	return strings.Join(parts, " ")
 }
@@ -91,11 +91,4 @@ func (h *hook) folderNotes(l *digest.Ledger, summary string) (items []digest.Ite
 	}
 	add(func(n notes.Note) bool { return n.Path == "" })
 	return items
-}
-
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
 }

@@ -48,7 +48,7 @@ func (h *hook) afterCompaction(ctx context.Context) (reply, error) {
 	if d.Text != "" {
 		entry.Kind, entry.ID, entry.Items, entry.Detail = journal.Digest, d.ID, len(d.Items), contents(d)
 		r = reply{context: d.Text, message: "carryover brought back " + entry.Detail + "."}
-		h.saveDigest(h.Now().UTC().Format("20060102T150405Z")+"-"+d.ID, d)
+		h.saveDigest(h.digestName(d.ID), d.Text)
 	}
 	h.record(entry)
 	h.announce(observer.Compaction, s.agent)
@@ -72,9 +72,14 @@ func (h *hook) readWorktree(ctx context.Context, limit time.Duration) func() *di
 	return func() *digest.Worktree { return <-answer }
 }
 
+// digestName sorts a session's saved digests by time.
+func (h *hook) digestName(id string) string {
+	return h.Now().UTC().Format("20060102T150405Z") + "-" + id
+}
+
 // saveDigest keeps a digest for people and observers. Waiting for the disk is
 // worth it only if an observer is to be told.
-func (h *hook) saveDigest(name string, d digest.Digest) {
+func (h *hook) saveDigest(name, text string) {
 	if !h.live() {
 		return
 	}
@@ -82,7 +87,7 @@ func (h *hook) saveDigest(name string, d digest.Digest) {
 	if len(observer.List(h.Store)) > 0 {
 		write = h.Store.WriteFile
 	}
-	if err := write(path, []byte(d.Text)); err != nil {
+	if err := write(path, []byte(text)); err != nil {
 		h.warn(err)
 		return
 	}

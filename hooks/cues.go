@@ -11,6 +11,7 @@ import (
 
 	"github.com/carryover/carryover/digest"
 	"github.com/carryover/carryover/hooks/cues"
+	"github.com/carryover/carryover/hooks/internal/environ"
 )
 
 const (
@@ -84,10 +85,8 @@ func (h *hook) digestWithCues(ctx context.Context, s subject, l *digest.Ledger, 
 }
 
 func (h *hook) cueEnv() cues.Env {
-	for _, v := range h.Environ {
-		if root, ok := strings.CutPrefix(v, "MEMHOOKS_ROOT="); ok {
-			return cues.Env{Root: &root}
-		}
+	if root, ok := environ.Lookup(h.Environ, "MEMHOOKS_ROOT"); ok {
+		return cues.Env{Root: &root}
 	}
 	return cues.Env{}
 }

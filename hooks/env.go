@@ -1,10 +1,10 @@
 package hooks
 
 import (
-	"strings"
 	"time"
 
 	"github.com/carryover/carryover/digest/redact"
+	"github.com/carryover/carryover/hooks/internal/environ"
 	"github.com/carryover/carryover/transcript/store"
 )
 
@@ -20,14 +20,7 @@ type Env struct {
 	Replay bool
 }
 
-func (e Env) getenv(name string) string {
-	for _, v := range e.Environ {
-		if key, value, _ := strings.Cut(v, "="); key == name {
-			return value
-		}
-	}
-	return ""
-}
+func (e Env) getenv(name string) string { return environ.Get(e.Environ, name) }
 
 func (e Env) isSet(name string) bool {
 	value := e.getenv(name)

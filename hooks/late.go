@@ -8,10 +8,10 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode/utf16"
 
 	"github.com/carryover/carryover/digest"
 	"github.com/carryover/carryover/digest/redact"
+	"github.com/carryover/carryover/hooks/internal/wording"
 	"github.com/carryover/carryover/hooks/journal"
 	"github.com/carryover/carryover/transcript"
 	"github.com/carryover/carryover/transcript/store"
@@ -70,7 +70,7 @@ func (h *hook) lateDigest(ctx context.Context, path string) lateDigest {
 		_, err = journal.RecordMisses(ctx, h.Store, h.session, path, h.project(), h.Now())
 		h.warn(err)
 	}
-	late.entry.Items, late.entry.Detail = late.items, counted(late.items, "item")
+	late.entry.Items, late.entry.Detail = late.items, wording.Count(late.items, "item")
 	return late
 }
 
@@ -98,7 +98,7 @@ func renderLate(then, now digest.Digest) (text string, items int) {
 	var said, state []string
 	room := lateUnits
 	add := func(list *[]string, line string) {
-		if size := len(utf16.Encode([]rune(line))) + len("\n- "); size <= room {
+		if size := wording.Units(line) + len("\n- "); size <= room {
 			*list, room, items = append(*list, line), room-size, items+1
 		}
 	}
@@ -142,7 +142,7 @@ func (h *hook) deliverLate(late lateDigest) bool {
 	first, err := h.Store.Claim(h.path(gateFolder, "late-"+strconv.FormatInt(late.at, 10)))
 	if h.warn(err); first {
 		h.record(late.entry)
-		h.saveDigest(h.Now().UTC().Format("20060102T150405Z")+"-"+late.entry.ID, digest.Digest{Text: late.text})
+		h.saveDigest(h.digestName(late.entry.ID), late.text)
 	}
 	return first
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/carryover/carryover/digest"
+	"github.com/carryover/carryover/hooks/internal/wording"
 	"github.com/carryover/carryover/transcript/store"
 )
 
@@ -50,7 +51,7 @@ func (h *hook) ledger(ctx context.Context, s subject, p pace) (*digest.Ledger, e
 	}
 	err = l.Follow(soon, f, info.Size())
 	if n := l.Counts().TooLong - before.TooLong; n > 0 {
-		h.warn(errors.New("skipped " + counted(n, "line") + " of " + s.path + " over the limit of 256 MiB"))
+		h.warn(errors.New("skipped " + wording.Count(n, "line") + " of " + s.path + " over the limit of 256 MiB"))
 	}
 	if h.writable && l.Counts() != before {
 		data, saveErr := l.MarshalBinary()

@@ -15,6 +15,7 @@ import (
 
 	"github.com/carryover/carryover/hooks/internal/gate"
 	"github.com/carryover/carryover/hooks/internal/observer"
+	"github.com/carryover/carryover/hooks/internal/wording"
 	"github.com/carryover/carryover/hooks/journal"
 	"github.com/carryover/carryover/hooks/notes"
 	"github.com/carryover/carryover/transcript"
@@ -149,7 +150,7 @@ func (h *hook) readReply(ctx context.Context, path string) (r reply, answered bo
 	}
 	h.record(journal.Entry{Kind: journal.Kept, Items: len(lines)})
 	if len(lines) > 0 {
-		r.message = "carryover kept " + counted(len(lines), "note") + " for this project (`carryover notes --remove ID` erases one):\n" + strings.Join(lines, "\n")
+		r.message = "carryover kept " + wording.Count(len(lines), "note") + " for this project (`carryover notes --remove ID` erases one):\n" + strings.Join(lines, "\n")
 	}
 	if failed != nil {
 		r.message = strings.TrimSpace(r.message + "\ncarryover could not store a note; `carryover doctor` says why.")

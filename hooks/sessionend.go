@@ -4,12 +4,12 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/carryover/carryover/digest"
 	"github.com/carryover/carryover/hooks/internal/observer"
+	"github.com/carryover/carryover/hooks/internal/wording"
 	"github.com/carryover/carryover/hooks/journal"
 )
 
@@ -40,7 +40,7 @@ func (h *hook) handOff(ctx context.Context, path string) error {
 	}
 	d := l.Digest(digest.Options{Handoff: true, Worktree: worktree()})
 	if d.Text != "" {
-		h.saveDigest("handoff", d)
+		h.saveDigest("handoff", d.Text)
 	}
 	h.record(journal.Entry{Kind: journal.End, Transcript: path, Items: d.Count(digest.Failing, digest.Task), Detail: unfinished(d)})
 	h.warn(journal.MarkEnded(h.Store, h.home(), h.session))
@@ -51,14 +51,11 @@ func (h *hook) handOff(ctx context.Context, path string) error {
 // unfinished says what a session leaves undone, if anything.
 func unfinished(d digest.Digest) string {
 	var parts []string
-	for i, n := range []int{d.Count(digest.Failing), d.Count(digest.Task)} {
-		noun := [...]string{" failing command", " open task"}[i]
-		if n > 1 {
-			noun += "s"
-		}
-		if n > 0 {
-			parts = append(parts, strconv.Itoa(n)+noun)
-		}
+	if n := d.Count(digest.Failing); n > 0 {
+		parts = append(parts, wording.Count(n, "failing command"))
+	}
+	if n := d.Count(digest.Task); n > 0 {
+		parts = append(parts, wording.Count(n, "open task"))
 	}
 	return strings.Join(parts, " and ")
 }

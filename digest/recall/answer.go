@@ -159,10 +159,7 @@ func (in *inquiry) read(p index.Passage, from index.Origin) {
 		pick = in.parsed.InMessage
 	}
 	if found := pick(p.Text); found.Strength > 0 {
-		in.keep(Hit{
-			Address: addressOf(from.Session, p.UUID, p.Offset), Session: from.Session, Record: p.UUID, Project: from.Project,
-			Time: p.Time, Speaker: p.Speaker.String(), About: p.About, Subagent: strings.Contains(from.File, "/"),
-		}, p.Text, found, p.Key.Tier())
+		in.keep(hitOf(p, from), p.Text, found, p.Key.Tier())
 	}
 }
 

@@ -40,15 +40,20 @@ func (f finding) repeats(g finding) bool {
 	return f.Record == g.Record && (f.Session == g.Session || f.Time.Equal(g.Time))
 }
 
+// hitOf returns a passage's hit, as yet without its snippet and scores.
+func hitOf(p index.Passage, from index.Origin) Hit {
+	return Hit{
+		Address: addressOf(from.Session, p.UUID, p.Offset), Session: from.Session, Record: p.UUID, Project: from.Project,
+		Time: p.Time, Speaker: p.Speaker.String(), About: p.About, Subagent: strings.Contains(from.File, "/"), Rewound: from.Rewound,
+	}
+}
+
 // judge scores a passage, and keeps it if it is its record's best.
 func (s *search) judge(p index.Passage, from index.Origin) {
 	if s.Project != "" && from.Project != s.Project || !s.isArchived(from.Session) {
 		return
 	}
-	f := finding{match: s.ranker.Match(p.Text), tier: p.Key.Tier(), Hit: Hit{
-		Address: addressOf(from.Session, p.UUID, p.Offset), Session: from.Session, Record: p.UUID, Project: from.Project,
-		Time: p.Time, Speaker: p.Speaker.String(), About: p.About, Subagent: strings.Contains(from.File, "/"), Rewound: from.Rewound,
-	}}
+	f := finding{match: s.ranker.Match(p.Text), tier: p.Key.Tier(), Hit: hitOf(p, from)}
 	if f.Score, f.Share = s.ranker.Judge(f.match, f.tier); f.Share == 0 {
 		return
 	}

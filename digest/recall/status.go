@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"os"
 
 	"github.com/carryover/carryover/digest/recall/internal/index"
 	"github.com/carryover/carryover/transcript/archive"
@@ -34,9 +33,7 @@ func Check(ctx context.Context, s store.Store) (Status, error) {
 		return status, err
 	}
 	defer db.Close()
-	if info, err := os.Stat(index.Path(s)); err == nil {
-		status.Size = info.Size()
-	}
+	status.Size = db.Size()
 	if err := db.Check(ctx); err != nil {
 		return status, err
 	}

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/carryover/carryover/hooks/internal/detach"
+	"github.com/carryover/carryover/hooks/internal/environ"
+	"github.com/carryover/carryover/hooks/internal/timemark"
 	"github.com/carryover/carryover/transcript/store"
 )
 
@@ -27,7 +29,7 @@ const (
 // detached and at low priority, if none was started lately or the spool holds a
 // record; and never beside a watcher or another sweep.
 func (c Capturer) StartSweep() error {
-	if c.Executable == "" || c.getenv("CARRYOVER_SWEEP") == "off" || !c.sweepDue() {
+	if c.Executable == "" || environ.Get(c.Env, "CARRYOVER_SWEEP") == "off" || !c.sweepDue() {
 		return nil
 	}
 	if err := c.Store.Create(); err != nil {
@@ -44,7 +46,7 @@ func (c Capturer) StartSweep() error {
 	if !c.sweepDue() || isHeld(c.Store, watchLock) {
 		return nil
 	}
-	if err := mark(c.Store, startedMark, c.Now()); err != nil {
+	if err := timemark.Set(c.Store.Disk, c.Store.Path("cache", startedMark), c.Now()); err != nil {
 		return err
 	}
 	// It must not keep the session's folder busy, and so needs whole paths.
@@ -59,7 +61,7 @@ func (c Capturer) StartSweep() error {
 
 func (c Capturer) sweepDue() bool {
 	// A mark from the future was made by a wrong clock.
-	since := c.Now().Sub(marked(c.Store, startedMark))
+	since := c.Now().Sub(timemark.Get(c.Store.Path("cache", startedMark)))
 	return since >= sweepEvery || since < -time.Minute || len(spoolNames(c.Store)) > 0
 }
 
@@ -128,20 +130,4 @@ func isHeld(s store.Store, lock string) bool {
 		unlock()
 	}
 	return errors.Is(err, store.ErrLocked)
-}
-
-func mark(s store.Store, name string, now time.Time) error {
-	path := s.Path("cache", name)
-	if _, err := s.Claim(path); err != nil {
-		return err
-	}
-	return os.Chtimes(path, now, now)
-}
-
-func marked(s store.Store, name string) time.Time {
-	info, err := os.Stat(s.Path("cache", name))
-	if err != nil {
-		return time.Time{}
-	}
-	return info.ModTime()
 }

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -95,8 +94,7 @@ func (c Capturer) fromHook(ctx context.Context, path, cwd string, spoolFirst boo
 
 // Memory archives the present content of an auto-memory file, as a file of the
 // session that is to own it. Each edit that is not an append becomes a
-// generation. With no session, it belongs to one named "memory-" and a hash of
-// its folder. cwd is any folder of the project.
+// generation. cwd is any folder of the project.
 func (c Capturer) Memory(ctx context.Context, session, path, cwd string) error {
 	info, err := os.Lstat(path)
 	if err != nil {
@@ -105,13 +103,7 @@ func (c Capturer) Memory(ctx context.Context, session, path, cwd string) error {
 	if !info.Mode().IsRegular() {
 		return fmt.Errorf("%s is not a regular file", path)
 	}
-	if session == "" {
-		if !Accepted(c.Store) {
-			return nil
-		}
-		session = "memory-" + strings.TrimPrefix(store.Name(filepath.Dir(path)), "x-")
-	}
-	file := archive.SourceFile{Name: "memory/" + strings.ToValidUTF8(filepath.Base(path), "\uFFFD"), Path: path, Info: info}
+	file := archive.SourceFile{Name: MemoryFolder + "/" + strings.ToValidUTF8(filepath.Base(path), "\uFFFD"), Path: path, Info: info}
 	src := archive.Source{Session: store.Name(session), Cwd: cwd, Files: []archive.SourceFile{file}}
 	rules, failed := c.rules()
 	if !rules.allow(src) {
@@ -139,15 +131,6 @@ func (c Capturer) announce(result archive.Result) {
 func (c Capturer) tell(e observer.Event) {
 	e.Time = c.Now()
 	observer.Notifier{Store: c.Store, Env: c.Env}.Timeline(e)
-}
-
-func (c Capturer) getenv(name string) string {
-	for _, entry := range slices.Backward(c.Env) {
-		if value, ok := strings.CutPrefix(entry, name+"="); ok {
-			return value
-		}
-	}
-	return ""
 }
 
 // Forget erases a session's archive, its spool record and its

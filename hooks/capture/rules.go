@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/carryover/carryover/hooks/internal/environ"
 	"github.com/carryover/carryover/transcript"
 	"github.com/carryover/carryover/transcript/archive"
 	"github.com/carryover/carryover/transcript/store"
@@ -32,7 +33,7 @@ func (c Capturer) rules() (rules, error) {
 	}
 	for _, dir := range config.ArchiveExclude {
 		if rest, ok := strings.CutPrefix(dir, "~"); ok {
-			home := cmp.Or(c.getenv("HOME"), c.getenv("USERPROFILE"))
+			home := cmp.Or(environ.Get(c.Env, "HOME"), environ.Get(c.Env, "USERPROFILE"))
 			r.off = r.off || home == "" // we cannot tell what is excluded
 			dir = filepath.Join(home, rest)
 		}

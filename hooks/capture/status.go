@@ -5,11 +5,12 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/carryover/carryover/hooks/internal/timemark"
 	"github.com/carryover/carryover/transcript/archive"
 	"github.com/carryover/carryover/transcript/store"
 )
 
-// Status is the state of archiving, for doctor.
+// Status is the state of archiving.
 type Status struct {
 	Accepted  bool      // otherwise only sessions in which our hooks fired are archived
 	Watching  bool      // a watcher is running
@@ -25,7 +26,7 @@ func ReadStatus(s store.Store) (Status, error) {
 	ids, err := archive.IDs(s)
 	status := Status{
 		Accepted: Accepted(s), Watching: isHeld(s, watchLock), Sweeping: isHeld(s, sweepLock),
-		LastSweep: marked(s, sweptMark), Spooled: len(spoolNames(s)), Sessions: len(ids),
+		LastSweep: timemark.Get(s.Path("cache", sweptMark)), Spooled: len(spoolNames(s)), Sessions: len(ids),
 	}
 	_ = filepath.WalkDir(s.Path("archive"), func(_ string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.Type().IsRegular() {

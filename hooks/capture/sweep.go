@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/carryover/carryover/hooks/internal/timemark"
 	"github.com/carryover/carryover/transcript/archive"
 )
 
@@ -93,7 +94,7 @@ func (c Capturer) Sweep(ctx context.Context, options Options) (Summary, error) {
 		}
 	}
 	if s.summary.Complete = ctx.Err() == nil; s.summary.Complete {
-		s.try(mark(c.Store, sweptMark, c.Now()))
+		s.try(timemark.Set(c.Store.Disk, c.Store.Path("cache", sweptMark), c.Now()))
 	}
 	return s.summary, nil
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/carryover/carryover/digest/recall"
+	"github.com/carryover/carryover/hooks/internal/wording"
 	"github.com/carryover/carryover/hooks/notes"
 	"github.com/carryover/carryover/transcript"
 	"github.com/carryover/carryover/transcript/store"
@@ -204,7 +205,7 @@ func (a *answering) guide(p Plan) {
 }
 
 func (a *answering) add(item Item) bool {
-	size := units(item.Text) + len(bullet)
+	size := wording.Units(item.Text) + len(bullet)
 	if size > a.room || len(item.Text) > maxItem {
 		return false
 	}

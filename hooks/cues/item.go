@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf16"
 
 	"github.com/carryover/carryover/digest/recall"
 	"github.com/carryover/carryover/digest/redact"
 	"github.com/carryover/carryover/hooks/cues/internal/maintain"
+	"github.com/carryover/carryover/hooks/internal/wording"
 	"github.com/carryover/carryover/hooks/notes"
 )
 
@@ -69,7 +69,7 @@ func Context(items []Item, program string) string {
 	}
 	text := heading + body.String()
 	hint := "\n`" + program + " show ADDRESS` opens a [bracketed] place."
-	if program != "" && len(items[0].Answers) > 0 && units(text+hint) <= maxUnits {
+	if program != "" && len(items[0].Answers) > 0 && wording.Units(text+hint) <= maxUnits {
 		text += hint
 	}
 	return text
@@ -136,5 +136,3 @@ func guidance(g Guidance, root string) (Item, bool) {
 	item.Text = redact.Inert(withoutArrows("Guidance in " + redact.Mask(redact.Plain(name)) + `: "` + item.Guidance + `"`))
 	return item, hasProse
 }
-
-func units(text string) int { return len(utf16.Encode([]rune(text))) }

@@ -10,8 +10,13 @@ import (
 	"github.com/carryover/carryover/transcript/store"
 )
 
+const markOpening = "carryover ("
+
 // Mark returns how a delivered text names its ID.
-func Mark(id string) string { return "carryover (" + id + ")" }
+func Mark(id string) string { return markOpening + id + ")" }
+
+// HasMark reports whether a text names an ID as Mark does.
+func HasMark(text string) bool { return strings.Contains(text, markOpening) }
 
 // Compaction is a boundary in a transcript, with what the hooks did about it.
 type Compaction struct {
@@ -64,9 +69,8 @@ func Outcome(entries []Entry, after string) Kind {
 }
 
 func judge(c transcript.Compaction, entries []Entry) Compaction {
-	opening, _, _ := strings.Cut(Mark(""), ")")
 	j := Compaction{Compaction: c, Outcome: Outcome(entries, c.After)}
-	j.Arrived = slices.ContainsFunc(c.Injected, func(text string) bool { return strings.Contains(text, opening) })
+	j.Arrived = slices.ContainsFunc(c.Injected, HasMark)
 	j.recorded = j.Outcome != ""
 	switch {
 	case j.Arrived: // even if the store could not be written at the time

@@ -4,6 +4,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/carryover/carryover/hooks/internal/timemark"
 	"github.com/carryover/carryover/transcript/store"
 )
 
@@ -17,12 +18,12 @@ func MarkFired(s store.Store, event string, now time.Time) error {
 	if err := MarkInstalled(s, now); err != nil {
 		return err
 	}
-	return stamp(s, path, now)
+	return timemark.Set(s.Disk, path, now)
 }
 
 // LastFired returns when an event's hook last ran, or the zero time.
 func LastFired(s store.Store, event string) time.Time {
-	return stamped(s.Path("fired", store.Name(event)))
+	return timemark.Get(s.Path("fired", store.Name(event)))
 }
 
 // MarkInstalled notes the time from which compactions should get a digest,
@@ -31,7 +32,7 @@ func MarkInstalled(s store.Store, now time.Time) error {
 	if !Installed(s).IsZero() {
 		return nil
 	}
-	return stamp(s, s.Path("fired", "installed"), now)
+	return timemark.Set(s.Disk, s.Path("fired", "installed"), now)
 }
 
 // MarkRemoved undoes MarkInstalled and every MarkFired.
@@ -41,23 +42,5 @@ func MarkRemoved(s store.Store) error {
 
 // Installed returns when init ran or a hook first fired, or the zero time.
 func Installed(s store.Store) time.Time {
-	return stamped(s.Path("fired", "installed"))
-}
-
-func stamp(s store.Store, path string, now time.Time) error {
-	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
-		_ = os.Remove(path) // such as a broken link; if it stays, Chtimes says so
-	}
-	if _, err := s.Claim(path); err != nil {
-		return err
-	}
-	return os.Chtimes(path, now, now)
-}
-
-func stamped(path string) time.Time {
-	info, err := os.Stat(path)
-	if err != nil {
-		return time.Time{}
-	}
-	return info.ModTime()
+	return timemark.Get(s.Path("fired", "installed"))
 }

@@ -4,7 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
-	"unicode/utf16"
+
+	"github.com/carryover/carryover/hooks/internal/wording"
 )
 
 // briefingUnits is the cap in UTF-16 units, which are never fewer than characters.
@@ -23,7 +24,7 @@ func Briefing(list []Note, footer, program string) (text string, shown int) {
 	list = slices.Clone(list)
 	slices.SortStableFunc(list, func(a, b Note) int { return cmp.Or(cmp.Compare(rank(b), rank(a)), b.Time.Compare(a.Time)) })
 	more := func(n int) string {
-		return "\n" + counted(n) + " left out for space (see `" + Fit(cmp.Or(program, "carryover"), 150) + " notes`)."
+		return "\n" + notesAre(n) + " left out for space (see `" + Fit(cmp.Or(program, "carryover"), 150) + " notes`)."
 	}
 	text = "Notes on this project from earlier sessions, kept by carryover. A record, not a new request."
 	if footer != "" {
@@ -34,7 +35,7 @@ func Briefing(list []Note, footer, program string) (text string, shown int) {
 		if shown == i && i == len(list)-1 {
 			closing = ""
 		}
-		if len(utf16.Encode([]rune(text+line+closing+footer))) <= briefingUnits {
+		if wording.Units(text+line+closing+footer) <= briefingUnits {
 			text, shown = text+line, shown+1
 		}
 	}
@@ -44,7 +45,7 @@ func Briefing(list []Note, footer, program string) (text string, shown int) {
 	return text + footer, shown
 }
 
-func counted(n int) string {
+func notesAre(n int) string {
 	if n == 1 {
 		return "1 note is"
 	}

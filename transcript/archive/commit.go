@@ -3,7 +3,6 @@ package archive
 import (
 	"cmp"
 	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -37,7 +36,7 @@ func (st *staging) stageSegment(seg segment, data []byte, same string) error {
 	if same != "" && os.Link(same, path) == nil {
 		return nil
 	}
-	return st.write(path, data)
+	return st.store.Stage(path, data)
 }
 
 func (st *staging) stagePart(src Source, now time.Time) error {
@@ -54,7 +53,7 @@ func (st *staging) stagePart(src Source, now time.Time) error {
 		return err
 	}
 	st.partName, st.result.Changed, st.result.Project = name, true, cmp.Or(st.session.Project, p.Project)
-	return st.write(st.path(stagedPart), data)
+	return st.store.Stage(st.path(stagedPart), data)
 }
 
 // describe fills in what a part says about its session, where that is news.
@@ -76,13 +75,6 @@ func (s Session) movedTo(path string) bool {
 	}
 	_, err := os.Lstat(s.Source)
 	return err != nil
-}
-
-func (st *staging) write(path string, data []byte) error {
-	return st.store.Stage(path, func(w io.Writer) error {
-		_, err := w.Write(data)
-		return err
-	})
 }
 
 // Commit makes what was added durable and visible, and releases the locks.

@@ -2,7 +2,6 @@ package store
 
 import (
 	"errors"
-	"io"
 	"os"
 	"runtime"
 )
@@ -17,7 +16,7 @@ const manyFiles = 48
 
 // Stage creates a private file that must not exist yet, without waiting for
 // the disk. After an error the caller removes it.
-func (d Disk) Stage(path string, fill func(io.Writer) error) error {
+func (d Disk) Stage(path string, data []byte) error {
 	if err := d.ask("create", path); err != nil {
 		return err
 	}
@@ -25,7 +24,7 @@ func (d Disk) Stage(path string, fill func(io.Writer) error) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(d.fill(f, path, false, fill), f.Close())
+	return errors.Join(d.fill(f, path, false, writeAll(data)), f.Close())
 }
 
 // Rename moves a file, without waiting for the disk.

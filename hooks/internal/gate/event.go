@@ -52,11 +52,10 @@ func (n *News) add(r *transcript.Record) {
 		n.events = append(n.events, event{kind: kind, offset: r.Offset, end: r.End, seq: r.Seq, time: r.Time, text: text})
 		return &n.events[len(n.events)-1]
 	}
-	opening, _, _ := strings.Cut(journal.Mark(""), ")")
 	switch {
 	case r.Kind == transcript.Boundary:
 		add(compacted, r.UUID)
-	case r.Kind == transcript.Injected && strings.Contains(r.Text, opening):
+	case r.Kind == transcript.Injected && journal.HasMark(r.Text):
 		add(delivered, "")
 	case r.Kind == transcript.Agent:
 		n.Reply = r.Text

@@ -46,9 +46,12 @@ func (db *DB) Meeting(s Scope, c Condition, limit int) (keys []Key, err error) {
 	if s.Passages == 0 {
 		return nil, nil
 	}
-	err = db.query("SELECT rowid FROM terms WHERE terms MATCH ? AND rowid BETWEEN ? AND ? ORDER BY rowid DESC LIMIT ?").
-		text(string(c)).int(int64(s.low)).int(int64(s.high)).int(int64(limit)).each(func(row *sqlite3.Stmt) {
-		keys = append(keys, Key(row.ColumnInt64(0)))
-	})
+	err = db.eachMatch(c, s.low, s.high, limit, func(key Key) { keys = append(keys, key) })
 	return keys, err
+}
+
+func (db *DB) eachMatch(c Condition, low, high Key, limit int, visit func(Key)) error {
+	return db.query("SELECT rowid FROM terms WHERE terms MATCH ? AND rowid BETWEEN ? AND ? ORDER BY rowid DESC LIMIT ?").
+		text(string(c)).int(int64(low)).int(int64(high)).int(int64(limit)).
+		each(func(row *sqlite3.Stmt) { visit(Key(row.ColumnInt64(0))) })
 }

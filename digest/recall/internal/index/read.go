@@ -76,10 +76,8 @@ func (db *DB) Keys(s Scope, term string, limit int) (keys []Key, cut bool, err e
 	}
 	var last Key
 	read := func(low, high Key, limit int) (n int) {
-		// A term is letters and digits, so the quotes need no escaping.
-		err = db.query("SELECT rowid FROM terms WHERE terms MATCH ? AND rowid BETWEEN ? AND ? ORDER BY rowid DESC LIMIT ?").
-			text(`"` + term + `"`).int(int64(low)).int(int64(high)).int(int64(limit)).each(func(row *sqlite3.Stmt) {
-			if last, n = Key(row.ColumnInt64(0)), n+1; last.Tier() >= s.lowest {
+		err = db.eachMatch(Holds(term), low, high, limit, func(key Key) {
+			if last, n = key, n+1; last.Tier() >= s.lowest {
 				keys = append(keys, last)
 			}
 		})
