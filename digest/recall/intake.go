@@ -6,6 +6,7 @@ import (
 	"io"
 	"path/filepath"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/carryover/carryover/digest/recall/internal/index"
@@ -166,5 +167,5 @@ func clip(text string, size int) string {
 	if rest == "" {
 		return head
 	}
-	return strings.TrimSpace(head) + "…"
+	return strings.TrimRightFunc(head, unicode.IsSpace) + "…"
 }

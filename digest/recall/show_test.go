@@ -165,3 +165,16 @@ func TestShowErrors(t *testing.T) {
 		}
 	}
 }
+
+func TestShowKeepsTheIndentOfAnOutput(t *testing.T) {
+	w := newWorld(t)
+	s := fake.New(first)
+	s.Bash("git status --short", "\n M a.go\n M b.go\n")
+	target := s.Agent("Two files.")
+	s.Bash("cat -n a.go", strings.Repeat("     1\tpackage a\n", 100))
+	s.Save(t, w.claude)
+	got := texts(w.show(Request{Address: first + ":" + target, Context: 2, Page: 1}))
+	if !strings.Contains(got, "; M a.go\n M b.go;>Two files.;cat -n a.go;     1\tpackage a\n") {
+		t.Errorf("got %q", got)
+	}
+}

@@ -5,6 +5,7 @@ package speech
 import (
 	"io"
 	"strings"
+	"unicode"
 
 	"github.com/tidwall/gjson"
 
@@ -45,7 +46,11 @@ func Parts(r *transcript.Record, file io.ReaderAt, limit int64) []Part {
 	source := line{file: file, start: r.Offset, end: r.End, limit: limit}
 	var parts []Part
 	add := func(speaker Speaker, about, text string, echo bool) {
-		if text = Clean(text); text != "" {
+		clean := Clean
+		if speaker == Output {
+			clean = cleanOutput
+		}
+		if text = clean(text); text != "" {
 			parts = append(parts, Part{speaker, Clean(about), text, echo})
 		}
 	}
@@ -83,6 +88,14 @@ func Parts(r *transcript.Record, file io.ReaderAt, limit int64) []Part {
 
 // Clean makes a text safe to store and to print.
 func Clean(text string) string { return strings.TrimSpace(redact.Mask(redact.Plain(text))) }
+
+// cleanOutput is Clean that leaves the first line its indentation, which in a
+// listing or in `git status --short` has a meaning.
+func cleanOutput(text string) string {
+	text = strings.TrimRightFunc(redact.Mask(redact.Plain(text)), unicode.IsSpace)
+	blank := len(text) - len(strings.TrimLeftFunc(text, unicode.IsSpace))
+	return text[strings.LastIndexByte(text[:blank], '\n')+1:]
+}
 
 // withoutFrame removes what the client puts around every summary, which would
 // make each of them a hit for the same words.
