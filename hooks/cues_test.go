@@ -190,6 +190,32 @@ func TestCuesAfterACompaction(t *testing.T) {
 	r.expect(r.digest(fake.Vague), rule, "!"+centsFact)
 }
 
+func TestARemovedNoteLeavesSavedDigests(t *testing.T) {
+	for name, c := range map[string]struct{ text, path, sign string }{
+		"as a cue's answer": {"Coupons expire at midnight UTC.", "till", "[note:"},
+		"cut for length":    {"Coupons " + strings.Repeat("午前零時", 110), "", "…"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newCueRig(t)
+			capturer := capture.Capturer{Store: r.env.Store, Now: time.Now}
+			n, _, err := notes.Add(capturer, notes.Note{Text: c.text, Project: r.Cwd, Path: c.path, Source: notes.Person})
+			r.must(err)
+			r.cues(".", "", "When do coupons expire?")
+			r.Turn("Never touch migrations/ without asking me.")
+			r.expect(r.digest(fake.Vague), "Coupons", c.sign)
+			_, err = notes.Remove(t.Context(), capturer, n.ID)
+			r.must(err)
+			saved, _ := filepath.Glob(filepath.Join(r.env.Store.SessionDir(r.Session), "digests", "*"))
+			if len(saved) != 1 {
+				t.Fatalf("saved %q", saved)
+			}
+			data, err := os.ReadFile(saved[0])
+			r.must(err)
+			r.expect(string(data), "migrations/", "!Coupons")
+		})
+	}
+}
+
 func TestWhatTheWindowHoldsIsLeftOut(t *testing.T) {
 	const cue, fact = "When do coupons expire?", "Coupons always expire at midnight."
 	padding := strings.Repeat("A mention of compact_boundary\" is none. ", windowTail/40)

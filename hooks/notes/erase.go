@@ -78,6 +78,9 @@ func (b *book) erase(ctx context.Context, id string) (err error) {
 		if e.Op == opRemove {
 			removed[e.ID] = true
 		} else if e.Op == opAdd && (removed[e.ID] || b.forgotten(e.Session)) {
+			if removed[e.ID] && e.ID != id { // its Remove may not have got that far
+				err = errors.Join(err, scrubDigests(b.store, e.Note))
+			}
 			unlink(e.path)
 		}
 	}
@@ -119,11 +122,19 @@ func scrubDigests(s store.Store, n Note) (err error) {
 			data, _ := store.ReadFile(path, 1<<20)
 			lines := strings.SplitAfter(string(data), "\n")
 			count := len(lines)
-			lines = slices.DeleteFunc(lines, func(line string) bool { return strings.HasSuffix(line, "] "+redact.Inert(n.Text)+"\n") })
+			lines = slices.DeleteFunc(lines, n.standsIn)
 			if len(lines) < count {
 				err = errors.Join(err, s.WriteFile(path, []byte(strings.Join(lines, ""))))
 			}
 		}
 	}
 	return err
+}
+
+// standsIn reports whether a line of a digest holds the note, by itself or as
+// the answer to a cue.
+func (n Note) standsIn(line string) bool {
+	const uncut = 600 // bytes; a digest may cut a longer note
+	quoted := "] " + redact.Inert(n.Text) + "\n"
+	return strings.Contains(line, quoted[:min(len(quoted), uncut)]) || strings.Contains(line, "[note:"+n.ID+"]")
 }

@@ -135,6 +135,16 @@ func TestReplacingAndRemoving(t *testing.T) {
 	m.want("Port 9090")
 }
 
+func TestTidyScrubsDigestsAfterAKilledRemove(t *testing.T) {
+	m := newMachine(t)
+	n := m.add(Note{Text: "private fact"})
+	m.must(m.Store.WriteCache(m.Store.Path("sessions", "s1", "digests", "d.md"), []byte("- "+n.Line()+"\n")))
+	b, err := open(m.Store, key(shop))
+	m.must(errors.Join(err, b.append(entry{Op: opRemove, Note: Note{ID: n.ID}})))
+	m.must(Tidy(t.Context(), m.Store))
+	m.wantErased("private fact")
+}
+
 func TestAClockInTheFutureDoesNotPinANote(t *testing.T) {
 	m := newMachine(t)
 	ahead := m
