@@ -94,23 +94,24 @@ func (c Capturer) fromHook(ctx context.Context, path, cwd string, spoolFirst boo
 
 // Memory archives the present content of an auto-memory file, as a file of the
 // session that is to own it. Each edit that is not an append becomes a
-// generation. cwd is any folder of the project.
-func (c Capturer) Memory(ctx context.Context, session, path, cwd string) error {
+// generation. cwd is any folder of the project. It reports whether the archive
+// has the content now, which config.yaml may forbid.
+func (c Capturer) Memory(ctx context.Context, session, path, cwd string) (archived bool, err error) {
 	info, err := os.Lstat(path)
 	if err != nil {
-		return err
+		return false, err
 	}
 	if !info.Mode().IsRegular() {
-		return fmt.Errorf("%s is not a regular file", path)
+		return false, fmt.Errorf("%s is not a regular file", path)
 	}
 	file := archive.SourceFile{Name: MemoryFolder + "/" + strings.ToValidUTF8(filepath.Base(path), "\uFFFD"), Path: path, Info: info}
 	src := archive.Source{Session: store.Name(session), Cwd: cwd, Files: []archive.SourceFile{file}}
 	rules, failed := c.rules()
 	if !rules.allow(src) {
-		return failed
+		return false, failed
 	}
-	_, err = c.capture(ctx, src)
-	return errors.Join(failed, err)
+	result, err := c.capture(ctx, src)
+	return result.Complete && err == nil, errors.Join(failed, err)
 }
 
 func (c Capturer) capture(ctx context.Context, src archive.Source) (archive.Result, error) {

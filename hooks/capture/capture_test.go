@@ -242,7 +242,8 @@ func TestForgottenStaysForgotten(t *testing.T) {
 	w.sweep()
 	w.holds("s")
 	w.must(w.Forget(t.Context(), "s"))
-	w.must(errors.Join(w.Start(path), w.End(t.Context(), path, ""), w.Memory(t.Context(), "s", memory, "/shop")))
+	_, err := w.Memory(t.Context(), "s", memory, "/shop")
+	w.must(errors.Join(err, w.Start(path), w.End(t.Context(), path, "")))
 	if left, _ := filepath.Glob(w.Store.Path("s*", "*")); len(left) > 0 {
 		t.Errorf("stored %v", left)
 	}
@@ -253,7 +254,8 @@ func TestForgottenStaysForgotten(t *testing.T) {
 func TestMemoryKeepsEachVersion(t *testing.T) {
 	w := newWorld(t)
 	for _, content := range []string{"port 5432\n", "the port is 5433\n"} {
-		w.must(w.Memory(t.Context(), "s", w.write(filepath.Join(w.Root(), "p", "memory", "db.md"), content), "/shop"))
+		_, err := w.Memory(t.Context(), "s", w.write(filepath.Join(w.Root(), "p", "memory", "db.md"), content), "/shop")
+		w.must(err)
 	}
 	s, err := archive.Load(w.Store, "s")
 	w.must(err)

@@ -136,8 +136,7 @@ func (r *reconciler) read(ctx context.Context, project string, info fs.FileInfo,
 		return nil
 	}
 	// A file outlives the sessions that edit it, so its folder owns its history.
-	err = r.Memory(ctx, "memory-"+key(r.Folder), path, project)
-	f.Archived = err == nil && ctx.Err() == nil
+	f.Archived, err = r.Memory(ctx, "memory-"+key(r.Folder), path, project)
 	return err
 }
 

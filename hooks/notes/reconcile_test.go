@@ -55,6 +55,18 @@ func TestANoteFollowsItsFile(t *testing.T) {
 	}
 }
 
+func TestAMemoryFileIsArchivedOnceTheArchiveIsOn(t *testing.T) {
+	m := newMachine(t)
+	m.write("a.md", described("one"))
+	for want, config := range []string{"archive: {enabled: false}", ""} {
+		m.must(m.Store.WriteCache(m.Store.ConfigPath(), []byte(config)))
+		m.reconcile()
+		if ids, _ := archive.IDs(m.Store); len(ids) != want {
+			t.Errorf("with %q, archived %q", config, ids)
+		}
+	}
+}
+
 func TestARemovedNoteStaysRemoved(t *testing.T) {
 	m := newMachine(t)
 	m.write("a.md", described("private fact"))
