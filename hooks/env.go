@@ -22,14 +22,12 @@ type Env struct {
 
 func (e Env) getenv(name string) string { return environ.Get(e.Environ, name) }
 
-func (e Env) isSet(name string) bool {
-	value := e.getenv(name)
-	return value != "" && value != "0" && value != "false"
-}
+// IsOn reports whether a value of CARRYOVER_DISABLE or CARRYOVER_DEBUG takes effect.
+func IsOn(value string) bool { return value != "" && value != "0" && value != "false" }
 
 // log writes to the store's log, if there is a store to write to.
 func (e Env) log(level, message string) {
-	if level != "debug" || e.isSet("CARRYOVER_DEBUG") {
+	if level != "debug" || IsOn(e.getenv("CARRYOVER_DEBUG")) {
 		e.Store.Log(e.Now(), level, redact.Mask(redact.Plain(message)))
 	}
 }

@@ -43,7 +43,7 @@ func handlerFor(event string) (handler, bool) {
 // deadline is left behind, so the caller should exit soon after.
 func Run(env Env, args []string, stdin io.Reader, stdout io.Writer) {
 	data, err := within(payloadWait, func(context.Context) ([]byte, error) { return drain(stdin) })
-	if env.isSet("CARRYOVER_DISABLE") {
+	if IsOn(env.getenv("CARRYOVER_DISABLE")) {
 		return
 	}
 	event := "hook"

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"slices"
 	"sync"
 	"time"
 
@@ -73,7 +72,7 @@ func (cmd *statusCmd) Run(a *app) error {
 		return err
 	}
 	r := statusReport{Schema: schema, Project: w.project, Hooks: readHooksStatus(w)}
-	r.Hooks.Disabled = !slices.Contains([]string{"", "0", "false"}, a.getenv("CARRYOVER_DISABLE"))
+	r.Hooks.Disabled = hooks.IsOn(a.getenv("CARRYOVER_DISABLE"))
 	var storeErr error
 	var measuring sync.WaitGroup
 	measuring.Go(func() { r.Store, storeErr = readStoreStatus(w.Store) })

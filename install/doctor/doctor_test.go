@@ -143,6 +143,7 @@ func TestFindings(t *testing.T) {
 			p.write("managed/managed-settings.d/10.json", `{"allowManagedHooksOnly":true}`)
 		}},
 		{"fail switches: CARRYOVER_DISABLE=1 in ROOT/" + local, func(p *patient) { p.write(local, `{"env":{"CARRYOVER_DISABLE":"1"}}`) }},
+		{"fail switches: CARRYOVER_DISABLE=true in the environment", func(p *patient) { p.env["CARRYOVER_DISABLE"] = "true" }},
 		{"fail switches: CLAUDE_CODE_SIMPLE=1 in the environment", func(p *patient) { p.env["CLAUDE_CODE_SIMPLE"] = "1" }},
 		{"gives the hooks the store /other", func(p *patient) { p.write(local, `{"env":{"CARRYOVER_HOME":"/other"}}`) }},
 

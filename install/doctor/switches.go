@@ -4,6 +4,8 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
+
+	"github.com/carryover/carryover/hooks"
 )
 
 func (e *exam) checkSwitches(context.Context) {
@@ -19,13 +21,11 @@ func (e *exam) checkSwitches(context.Context) {
 	if only, from := e.setting("allowManagedHooksOnly"); only == "true" && from.scope == managed && !exempt {
 		e.fail(from.repair(), "allowManagedHooksOnly in %s turns off all hooks but the administrator's.", from.path)
 	}
-	for _, v := range []struct{ name, effect string }{
-		{"CARRYOVER_DISABLE", "silences carryover's hooks"},
-		{"CLAUDE_CODE_SIMPLE", "turns hooks off, as --bare does"},
-	} {
-		if value, source := e.variable(v.name); value == "1" {
-			e.fail("unset "+v.name+" there", "%s=1 in %s %s.", v.name, source, v.effect)
-		}
+	if value, source := e.variable("CARRYOVER_DISABLE"); hooks.IsOn(value) {
+		e.fail("unset CARRYOVER_DISABLE there", "CARRYOVER_DISABLE=%s in %s silences carryover's hooks.", value, source)
+	}
+	if value, source := e.variable("CLAUDE_CODE_SIMPLE"); value == "1" {
+		e.fail("unset CLAUDE_CODE_SIMPLE there", "CLAUDE_CODE_SIMPLE=1 in %s turns hooks off, as --bare does.", source)
 	}
 	if dir, from := e.setting("env", "CARRYOVER_HOME"); dir != "" && filepath.Clean(dir) != filepath.Clean(e.Store.Dir) {
 		e.warn("export the same CARRYOVER_HOME in your shell", "%s gives the hooks the store %s, but this report is of %s.", from.path, dir, e.Store.Dir)
