@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/carryover/carryover/digest/internal/gitstate"
 	"github.com/carryover/carryover/digest/internal/ledger"
@@ -166,4 +167,24 @@ func count(n int, noun string) string {
 		noun += "s"
 	}
 	return strconv.Itoa(n) + " " + noun
+}
+
+// isGone reports whether a folder was removed, as a worktree is when its work is done.
+func (b *builder) isGone(dir string) bool {
+	return slices.ContainsFunc(b.Gone, func(gone string) bool { return strings.HasPrefix(dir+"/", gone+"/") })
+}
+
+// shows reports whether a kept line has a command in it.
+func (b *builder) shows(command string) bool {
+	return slices.ContainsFunc(b.candidates, func(c Candidate) bool {
+		return c.Fate == Kept && c.Kind != Said && strings.Contains(c.Text, code(command))
+	})
+}
+
+// command spells a command, with its folder if that is not the working one.
+func (b *builder) command(command, dir string) string {
+	if dir == b.Cwd || dir == "." {
+		return code(command)
+	}
+	return code(command) + " (in " + ledger.Line(b.Short(dir), 120) + ")"
 }

@@ -53,11 +53,6 @@ func (b *builder) lastCheck() {
 	}
 }
 
-// isGone reports whether a folder was removed, as a worktree is when its work is done.
-func (b *builder) isGone(dir string) bool {
-	return slices.ContainsFunc(b.Gone, func(gone string) bool { return strings.HasPrefix(dir+"/", gone+"/") })
-}
-
 func (b *builder) offerHabits(habits []ledger.Habit, checks bool, room int) {
 	var shown []string // the keys of the steps so far
 	for _, h := range habits {
@@ -68,7 +63,8 @@ func (b *builder) offerHabits(habits []ledger.Habit, checks bool, room int) {
 		if b.isGone(h.Dir) {
 			part = code(h.Command)
 		}
-		c := Candidate{Item: Item{Kind: Command, Command: h.Command}, Reason: "run " + count(h.Times, "time"), label: commandsLabel, part: part, priority: priorityCommand}
+		c := Candidate{Item: Item{Kind: Command, Command: h.Command}, Reason: "run " + count(h.Times, "time"), priority: priorityCommand}
+		c.label, c.part = commandsLabel, part
 		news := slices.ContainsFunc(h.Steps, func(key string) bool { return !slices.Contains(shown, key) })
 		if b.offer(c, h.Last,
 			when(b.summary.names(h.Command) || checks && h.Times < 2 && len(h.Command) > 48 && b.summary.retells(h.Command), inSummary),
@@ -89,15 +85,6 @@ func (b *builder) isDisowned(h ledger.Habit) bool {
 	})
 }
 
-// trailers gives the lines that this session's commit messages keep ending in,
-// which a project may check for and which no summary keeps.
-func (b *builder) trailers() {
-	for _, t := range b.Trailers {
-		c := Candidate{Item: Item{Kind: Lesson}, Reason: "several commits have it", label: "Commit messages here end with: ", part: code(t.Line), priority: priorityCommand}
-		b.offer(c, t.Origin, when(t.Times < 2, "only one commit has it"), when(b.summary.quotes(t.Line), inSummary))
-	}
-}
-
 // isParticular reports whether a command that ran once is too long, or too old,
 // to be typed again. The first few of a line get the benefit of the doubt.
 func (b *builder) isParticular(h ledger.Habit, ahead int) bool {
@@ -105,13 +92,21 @@ func (b *builder) isParticular(h ledger.Habit, ahead int) bool {
 	if slices.ContainsFunc(b.candidates, func(c Candidate) bool { return c.Kind == Failing && c.Reason == inSummary && c.Record == h.Last.UUID }) {
 		return false // the summary has its failure, so it will be run again
 	}
-	if h.Kind == shell.Look && h.Times == 1 && ahead >= 3 || h.Times == 1 && h.Kind.IsCheck() && len(h.Command) > 2*short && b.LastChange(ledger.Commit) > h.Last.Seq {
+	once, looks, crowded := h.Times == 1, h.Kind == shell.Look, ahead >= 3
+	long, old := len(h.Command) > short, h.Last.Window < b.Now.Window
+	switch {
+	case once && looks && crowded:
 		return true
-	}
-	if h.Kind == shell.Git || h.Kind == shell.Install || h.Times > 2 || h.Times > 1 && h.Kind != shell.Look && h.Last.Window == b.Now.Window || len(h.Command) <= short && (h.Last.Window == b.Now.Window || h.Kind != shell.Look) {
+	case once && h.Kind.IsCheck() && len(h.Command) > 2*short && b.LastChange(ledger.Commit) > h.Last.Seq:
+		return true // one test, of work that is committed
+	case h.Kind == shell.Git || h.Kind == shell.Install || h.Times > 2:
+		return false
+	case looks:
+		return long || old && (once || crowded)
+	case !long || !once && !old:
 		return false
 	}
-	return h.Kind == shell.Look && (h.Times == 1 || len(h.Command) > short) || h.Times == 1 && (ahead >= 3 || h.Kind == shell.Run) || ahead >= 3 && h.Last.Window < b.Now.Window
+	return once && h.Kind == shell.Run || crowded
 }
 
 func pushes(keys []string) bool {
@@ -124,11 +119,4 @@ func (b *builder) likelihood(h ledger.Habit) float64 {
 	const halfLife = 150 // calls
 	age := float64(b.Now.Call - h.Last.Call)
 	return float64(min(h.Times, 8)) / (1 + age/halfLife) / float64(len(h.Command)+10)
-}
-
-// shows reports whether a kept line has a command in it.
-func (b *builder) shows(command string) bool {
-	return slices.ContainsFunc(b.candidates, func(c Candidate) bool {
-		return c.Fate == Kept && c.Kind != Said && strings.Contains(c.Text, code(command))
-	})
 }

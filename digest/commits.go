@@ -32,9 +32,10 @@ func (b *builder) commits() {
 		told = offer("No push seen since the last commit"+on+".", "the transcript shows no push",
 			when(b.Now.Turn-at.Turn > 1, "the user may have pushed since"))
 	}
-	if branch != "" && !told {
+	if switched := b.LastChange(ledger.Switch, ledger.Branch); branch != "" && !told {
 		offer("Branch: "+code(branch)+".", "the session changed branch", b.blind(),
-			when(branch == "main" || branch == "master" || b.LastChange(ledger.Switch, ledger.Branch) <= b.WindowStart || b.summaryListsFiles() && !b.EditedSince(b.LastChange(ledger.Switch, ledger.Branch)), "the client tells the agent so"),
+			when(branch == "main" || branch == "master" || switched <= b.WindowStart, "the client tells the agent so"),
+			when(b.summaryListsFiles() && !b.EditedSince(switched), "nothing has been edited on it"),
 			when(b.shows(branch), "another line shows it"),
 			when(b.summary.names(branch), inSummary))
 	}
@@ -64,4 +65,14 @@ func (b *builder) branch() string {
 		return ""
 	}
 	return ledger.Line(b.Branch, 100)
+}
+
+// trailers gives the lines that this session's commit messages keep ending in,
+// which a project may check for and which no summary keeps.
+func (b *builder) trailers() {
+	for _, t := range b.Trailers {
+		c := Candidate{Item: Item{Kind: Lesson}, Reason: "several commits have it", priority: priorityCommand}
+		c.label, c.part = "Commit messages here end with: ", code(t.Line)
+		b.offer(c, t.Origin, when(t.Times < 2, "only one commit has it"), when(b.summary.quotes(t.Line), inSummary))
+	}
 }

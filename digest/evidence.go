@@ -47,7 +47,8 @@ func (b *builder) evidenceFor(i int) (e evidence) {
 	e.add(s.Times > 1 || weight > 0 && b.echoed(i), 2, "said more than once")
 	atEdge := func(i int) bool { return i >= 0 && s.Sentences[i].Weight == weight }
 	e.add(s.Long && !atEdge(0) && !atEdge(len(s.Sentences)-1) && !atEdge(len(s.Sentences)-2), -1, "but amid a long message")
-	e.add(s.Long && weight < prose.General && !slices.ContainsFunc(s.Sentences, func(x prose.Sentence) bool { return x.Weight == weight && !x.Passing }), -1, "but tied to its moment")
+	timeless := func(x prose.Sentence) bool { return x.Weight == weight && !x.Passing }
+	e.add(s.Long && weight < prose.General && !slices.ContainsFunc(s.Sentences, timeless), -1, "but tied to its moment")
 	e.add(s.Place != transcript.Answer && s.Only(prose.Order, prose.Errand, prose.Question) && weight < prose.Restricting, -1, "but it asks for work")
 	return e
 }

@@ -123,11 +123,3 @@ func (b *builder) changedSince(seq int64) string {
 		return count(len(edits), "file")
 	}
 }
-
-// command spells a command, with its folder if that is not the working one.
-func (b *builder) command(command, dir string) string {
-	if dir == b.Cwd || dir == "." {
-		return code(command)
-	}
-	return code(command) + " (in " + ledger.Line(b.Short(dir), 120) + ")"
-}

@@ -1,7 +1,6 @@
 package digest
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -38,8 +37,7 @@ func (b *builder) lessons() {
 		}
 		if b.offer(c, l.Origin,
 			when(slices.ContainsFunc(told, same), "a later lesson says the same"),
-			when(b.summary.touches(failed.Line) && (len(prose.TopicsOf(failed.Line)) > 3 || b.summary.retells(failed.Line)) && (l.Worked == "" || b.summary.touches(l.Worked)), inSummary),
-			when(l.Worked != "" && b.summary.names(failed.Command) && b.summary.retells(l.Worked) && !addsTo(l.Worked, failed.Command), inSummary),
+			when(b.summaryHasLesson(l), inSummary),
 			when(b.isGone(failed.Dir), "its folder is gone"),
 			when(l.Times == 1 && l.Window < b.Now.Window && !failed.Setup && !addsTo(l.Worked, failed.Command), "a single slip, long ago"),
 			when(l.Worked == "" && b.isToldAsFailing(failed), "another line shows it"),
@@ -47,6 +45,18 @@ func (b *builder) lessons() {
 			told = append(told, l)
 		}
 	}
+}
+
+// summaryHasLesson reports whether the summary has the error and any cure, or
+// names the command that failed beside a cure that is more than a flag.
+func (b *builder) summaryHasLesson(l ledger.Lesson) bool {
+	line := l.Failed.Line
+	hasError := b.summary.touches(line) && (len(prose.TopicsOf(line)) > 3 || b.summary.retells(line))
+	if l.Worked == "" {
+		return hasError
+	}
+	return hasError && b.summary.touches(l.Worked) ||
+		b.summary.names(l.Failed.Command) && b.summary.retells(l.Worked) && !addsTo(l.Worked, l.Failed.Command)
 }
 
 // addsTo reports whether a cure is the failed command with something more, such
@@ -58,45 +68,6 @@ func addsTo(worked, failed string) bool {
 
 func (b *builder) isToldAsFailing(run ledger.Run) bool {
 	return slices.ContainsFunc(b.candidates, func(c Candidate) bool { return c.Kind == Failing && c.Fate == Kept && c.Command == run.Script })
-}
-
-func (b *builder) mishaps() {
-	kept := 0
-	for _, m := range slices.Backward(b.Mishaps) {
-		oftener := func(other ledger.Mishap) bool {
-			return other.Error == m.Error && other.Times > m.Times && m.Worked == ""
-		}
-		if b.offer(Candidate{Item: Item{Kind: Lesson, Text: b.describeMishap(m)}, Reason: "an error that could be met again", priority: priorityLesson}, m.Origin,
-			when(m.Worked == "" && m.Recovered && m.Path == "", "the tool has worked since, and nothing shows why it failed"),
-			when((m.Path != "" || m.Tool == "WebFetch") && b.Now.Call-m.Call > 2*callsUntilOld && m.Times == 1, "a single slip, long ago"),
-			when(m.Path != "" && m.Worked == "" && m.Times == 1 && strings.Contains(m.Error, "exceeds"), "the tool says so whenever it matters"),
-			when(m.Path != "" && m.Worked == "" && b.summary.names("/"+path.Base(m.Path)) && !b.summary.names(b.Short(m.Path)), "the summary has the right path"),
-			when(slices.ContainsFunc(b.Mishaps, oftener), "another line shows it"),
-			when(b.summary.quotes(m.Error), inSummary),
-			when(kept >= maxMishaps, noRoom)) {
-			kept++
-		}
-	}
-}
-
-func (b *builder) describeMishap(m ledger.Mishap) string {
-	if !m.Recovered && m.Times > 1 && m.Path == "" {
-		text := m.Tool + " failed " + count(m.Times, "time") + " and has not worked since"
-		for _, other := range b.Mishaps {
-			if other.Error == m.Error && other.Tool != m.Tool && !other.Recovered {
-				text += ", nor has " + other.Tool
-			}
-		}
-		return text + ": " + m.Error
-	}
-	text := m.Tool
-	if m.Arguments != "" {
-		text += " " + code(m.Arguments)
-	}
-	if text += " gave: " + m.Error; m.Worked != "" {
-		text = strings.TrimSuffix(text, ".") + ". Then this worked: " + code(m.Worked)
-	}
-	return text
 }
 
 func (b *builder) reverts() {

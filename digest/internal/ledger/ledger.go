@@ -1,7 +1,7 @@
 // Package ledger folds a conversation into the facts that a digest is made of.
 //
 // Each kind of fact has a list in the order of the conversation and a file that
-// extracts it. Text is masked before it is cut or stored. The lists are bounded,
+// extracts it. A fact's text is masked before it is cut. The lists are bounded,
 // and pruned by counts alone, so that folding a transcript in pieces gives what
 // folding it at once does.
 package ledger
@@ -30,22 +30,24 @@ func (o Origin) seq() int64 { return o.Seq }
 
 // Ledger is the working state of one conversation.
 type Ledger struct {
-	Now      Origin // the last record
-	Time     time.Time
-	Session  string
-	Boundary string // the uuid of the boundary above the present window
+	Now     Origin // the last record
+	Time    time.Time
+	Session string
+	Root    string // the folder in which the session began
+	Cwd     string
+	Branch  string
+
+	Boundary    string // the uuid of the boundary above the present window
+	WindowStart int64  // the Seq of that window's first record
 	// Closing is the uuid of a boundary below which nothing has been said yet, and
 	// ClosingSummary its summary: a client may write both before it asks for the digest.
 	Closing, ClosingSummary string
-	WindowStart             int64  // the Seq of the present window's first record
-	Rewritten               int64  // the Seq of the last command that changed files
-	Root                    string // the folder in which the session began
-	Cwd                     string
-	Branch                  string
-	Resting                 bool   // the agent's last record was a reply, and not a call
-	Stopped                 bool   // the person interrupted or refused, and has said nothing since
-	Reply                   Intent // the end of the last reply, not yet masked
-	Refused                 string // what they refused
+
+	Rewritten int64  // the Seq of the last command that changed files
+	Reply     Intent // the end of the last reply, not yet masked
+	Resting   bool   // the agent's last record was a reply, and not a call
+	Stopped   bool   // the person interrupted or refused, and has said nothing since
+	Refused   string // what they refused
 
 	Said     []Said
 	Runs     []Run

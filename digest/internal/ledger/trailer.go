@@ -22,7 +22,8 @@ func (l *Ledger) foldTrailers(words []string) {
 		lines := strings.Split(strings.TrimSpace(word), "\n")
 		for _, line := range lines[max(0, len(lines)-maxTrailers):] {
 			key, value, _ := strings.Cut(line, ": ")
-			if value == "" || !strings.Contains(key, "-") || strings.ContainsAny(key, " (") || key[0] < 'A' || key[0] > 'Z' || strings.EqualFold(key, "Co-Authored-By") || strings.HasPrefix(value, "Claude") {
+			isKey := strings.Contains(key, "-") && !strings.ContainsAny(key, " (") && key[0] >= 'A' && key[0] <= 'Z'
+			if !isKey || value == "" || strings.EqualFold(key, "Co-Authored-By") || strings.HasPrefix(value, "Claude") {
 				continue
 			}
 			t := Trailer{Origin: l.Now, Line: Line(line, maxTitle), Times: 1}

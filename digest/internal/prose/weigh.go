@@ -55,18 +55,8 @@ func wording(text string, w words) (weight int) {
 	switch {
 	case w.has(general) || w.opens(generalOpeners) || w.has(generalModals) || w.has(foreignGeneral) || wide && w.holds(foreignGeneralStems):
 		weight = General
-	case w.opens(restrictingOpeners) && !w.has("dont know|dont worry|keep going") || w.has(restricting) || forbids(w):
+	case restricts(w) || forbids(w) || setsHabit(w) || w.has(foreignRestricting) || wide && w.holds(foreignRestrictingStems):
 		weight = Restricting
-	case w.has(foreignRestricting) || wide && w.holds(foreignRestrictingStems):
-		weight = Restricting
-	case precedesGerund(w, "stop") || w.opens("not") && w.count() <= 8 && !w.has(narrating) && !w.has("not sure|not yet|not quite|not really"): // "stop guessing"; "tabs, not spaces"
-		weight = Restricting
-	case w.has("i want you to|id like you to|id like to see|i want to see") && !w.has("then stop|and stop") && !w.has("you to review|you to look|you to check|you to add|you to fix"):
-		weight = Restricting
-	case w.has("every|each") && w.has("before|after|when") && !w.has(narrating):
-		weight = Restricting
-	case w.starts("when|if|where possible|before|after") && strings.Contains(string(w[len(" , "):]), " , ") && w.opens(mannerVerbs+"|ask") && !w.has(pointing) && !w.has("youre done|you are done|done"):
-		weight = Restricting // "when a test fails, show me the output"
 	case w.starts("my") && w.has("is|are") && !w.has("mistake|question|guess"):
 		weight = Restricting // a fact about the person, which no file will tell again
 	case w.has(leaning):
@@ -79,6 +69,27 @@ func wording(text string, w words) (weight int) {
 		weight--
 	}
 	return weight
+}
+
+// restricts knows "leave it alone", "stop guessing", "tabs, not spaces" and "I want you to".
+func restricts(w words) bool {
+	switch {
+	case w.opens(restrictingOpeners) && !w.has("dont know|dont worry|keep going"), w.has(restricting), precedesGerund(w, "stop"):
+		return true
+	case w.opens("not") && w.count() <= 8 && !w.has(narrating) && !w.has("not sure|not yet|not quite|not really"):
+		return true
+	}
+	return w.has("i want you to|id like you to|id like to see|i want to see") &&
+		!w.has("then stop|and stop|you to review|you to look|you to check|you to add|you to fix")
+}
+
+// setsHabit knows "I read every diff before it lands" and "when a test fails, show me".
+func setsHabit(w words) bool {
+	if w.has("every|each") && w.has("before|after|when") && !w.has(narrating) {
+		return true
+	}
+	return w.starts("when|if|where possible|before|after") && strings.Contains(string(w[len(" , "):]), " , ") &&
+		w.opens(mannerVerbs+"|ask") && !w.has(pointing) && !w.has("done")
 }
 
 // isAddressed reports whether a sentence speaks to the agent, or of the writer.
@@ -118,8 +129,8 @@ func hasPointingNumber(w words) bool {
 
 // forbids knows "no force pushes" from "no, the other one".
 func forbids(w words) bool {
-	return (w.without(assent).starts("no") || w.has(", no|please no")) && !w.has("no ,|no i|no it|no its|no the|no that|no thats|no this|no we|no you|no idea|no problem|no worries") &&
-		!w.without("no").starts(workVerbs)
+	return (w.without(assent).starts("no") || w.has(", no|please no")) && !w.without("no").starts(workVerbs) &&
+		!w.has("no ,|no i|no it|no its|no the|no that|no thats|no this|no we|no you|no idea|no problem|no worries")
 }
 
 // precedesGerund finds the likes of "before committing", which name an occasion
