@@ -28,6 +28,8 @@ func (b *builder) edits() {
 		}
 		if dirty {
 			open = append(open, t)
+		} else if b.Explain {
+			b.offer(Candidate{Item: Item{Kind: Edit, Text: b.Short(t.Path)}}, t.Origin, "it is committed, or may have been")
 		}
 	}
 	if slices.ContainsFunc(open, func(t ledger.Touch) bool { return b.summaryNames(t.Path) }) {

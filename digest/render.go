@@ -113,7 +113,10 @@ func (b *builder) body(gap int64) string {
 		notes = append(notes, "Left out for space: "+strings.Join(cut, ", ")+".")
 	}
 	if b.Program != "" {
-		notes = append(notes, "Search the full history with "+code(b.Program+" recall WORDS")+"; `show ADDRESS` in place of `recall` opens a [bracketed] place.")
+		notes = append(notes, "To search the full history: "+code(b.Program+" recall WORDS"))
+		if strings.Contains(text.String(), "]\n") {
+			notes = append(notes, "To read what stands at a [bracketed] address: "+code(b.Program+" show ADDRESS"))
+		}
 	}
 	if len(notes) > 0 {
 		text.WriteString("\n" + strings.Join(notes, "\n") + "\n")

@@ -107,7 +107,7 @@ func (b *builder) introduce(s ledger.Said, request bool) string {
 	case request && s.Turn == b.Now.Turn && !b.Resting:
 		return strings.TrimSuffix("Current request, "+intro, ", ") + ": "
 	case request && s.Turn < b.Now.Turn:
-		return strings.TrimSuffix("Latest request in words (only short prompts have followed), "+intro, ", ") + ": "
+		return strings.TrimSuffix("Latest full request (later prompts were go-aheads or commands), "+intro, ", ") + ": "
 	case request:
 		return strings.TrimSuffix("Latest request (the agent has replied since), "+intro, ", ") + ": "
 	case intro != "":

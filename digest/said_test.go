@@ -235,7 +235,7 @@ func TestLaterWordsOutrankEarlierOnes(t *testing.T) {
 			has: []string{"grams\"\n- \"No rebases!\" (said 2 times)"}, once: []string{"ebases"},
 		},
 		"an open request":                {write: func(s *session) { s.User("Add a gift note"); s.Look("a.go") }, has: []string{`Current request: "Add a gift note"`}},
-		"one that only a nudge followed": {write: func(s *session) { s.Turn("Add a gift note"); s.Turn("go on") }, has: []string{"only short prompts have followed"}},
+		"one that only a nudge followed": {write: func(s *session) { s.Turn("Add a gift note"); s.Turn("go on") }, has: []string{"later prompts were go-aheads"}},
 		"a reply gets its question": {
 			write: func(s *session) {
 				s.Agent("Done. Is the local helper on purpose? Or should it be shared?")

@@ -142,7 +142,7 @@ func isBookkeeping(kind string) bool {
 	case "progress", "summary", "last-prompt", "permission-mode", "mode", "tag", "worktree-state",
 		"ai-title", "custom-title", "agent-name", "agent-color", "agent-setting",
 		"file-history-snapshot", "file-history-delta", "attribution-snapshot", "content-replacement",
-		"prompt_snapshot", "atis-latch", "tools-used", "cost-state":
+		"prompt_snapshot", "atis-latch", "tools-used", "call-started", "cost-state":
 		return true
 	}
 	return strings.HasPrefix(kind, "api-request")

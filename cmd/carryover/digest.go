@@ -5,18 +5,24 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/carryover/carryover/cmd/carryover/internal/ui"
 	"github.com/carryover/carryover/digest"
+	"github.com/carryover/carryover/hooks/journal"
 	"github.com/carryover/carryover/transcript"
+	"github.com/carryover/carryover/transcript/store"
 )
 
 type digestCmd struct {
-	Source   string `arg:"" optional:"" name:"path|session" help:"A transcript (.jsonl or .gz), or the start of a session's id. By default, this project's newest session."`
-	Boundary *int   `placeholder:"N" help:"Which compaction: 1 is the newest and the default, and 0 is one that would happen now."`
-	Explain  bool   `help:"Say of every candidate why it was kept, filtered or cut."`
-	JSON     bool   `name:"json" help:"Print the text and its items as JSON."`
+	Source    string `arg:"" optional:"" name:"path|session" help:"A transcript (.jsonl or .gz), or the start of a session's id. By default, this project's newest session."`
+	Boundary  *int   `placeholder:"N" help:"Which compaction: 1 is the newest and the default, and 0 is one that would happen now."`
+	Explain   bool   `help:"Say of every candidate why it was kept, filtered or cut."`
+	Delivered bool   `help:"Print the text that the model was given at the time, with what git, notes and cues added."`
+	JSON      bool   `name:"json" help:"Print the text and its items as JSON."`
 }
 
 type digestReport struct {
@@ -25,6 +31,7 @@ type digestReport struct {
 	Boundary    int                `json:"boundary"`
 	Compactions int                `json:"compactions"`
 	Text        string             `json:"text"`
+	Delivered   string             `json:"delivered,omitempty"`
 	Items       []digest.Item      `json:"items"`
 	Candidates  []digest.Candidate `json:"candidates,omitempty"`
 	Lines       transcript.Counts  `json:"lines"`
@@ -54,10 +61,20 @@ func (c *digestCmd) Run(a *app) error {
 	if err := errors.Join(err, src.read(func(r io.Reader) error { return l.Advance(ctx, io.LimitReader(r, compaction.Offset)) })); err != nil {
 		return err
 	}
-	d := l.Digest(digest.Options{Summary: compaction.Summary, Preserved: compaction.Preserved, Handoff: n == 0, Explain: c.Explain})
-	report := digestReport{schema, outline.Session, n, len(outline.Compactions), d.Text, d.Items, nil, outline.Counts}
-	if c.Explain {
-		report.Candidates = d.Candidates
+	o := digest.Options{Summary: compaction.Summary, Preserved: compaction.Preserved, Handoff: n == 0, Explain: c.Explain}
+	if n == 0 {
+		o.Worktree = a.worktree(ctx, outline.Cwd)
+	}
+	d := l.Digest(o)
+	report := digestReport{
+		Schema: schema, Session: outline.Session, Boundary: n, Compactions: len(outline.Compactions), Lines: outline.Counts,
+		Text: d.Text, Items: d.Items, Candidates: d.Candidates,
+	}
+	if i := slices.IndexFunc(compaction.Injected, journal.HasMark); i >= 0 {
+		report.Delivered = shown(compaction.Injected[i])
+	}
+	if c.Delivered && report.Delivered == "" {
+		return hinted{errors.New("the transcript shows no digest at this compaction"), "leave --delivered out to see what it dropped"}
 	}
 	if c.JSON {
 		return printJSON(a.stdout, report)
@@ -70,6 +87,19 @@ func (c *digestCmd) Run(a *app) error {
 	}
 	c.print(a, report, src.name, dropped)
 	return err
+}
+
+// worktree asks git about a session's folder, if that is the project in which the
+// person stands. Another transcript may name any folder.
+func (a *app) worktree(ctx context.Context, dir string) *digest.Worktree {
+	cwd, err := os.Getwd()
+	config, _ := store.Store{Dir: a.storeDir}.Config() // doctor reports its faults
+	if err != nil || config.GitOff || transcript.Project(dir) != transcript.Project(cwd) {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+	defer cancel()
+	return digest.ReadWorktree(ctx, dir, os.Environ())
 }
 
 func (c *digestCmd) source(a *app) (source, error) {
@@ -113,7 +143,12 @@ func (c *digestCmd) print(a *app, r digestReport, source string, dropped int) {
 	if r.Lines.Unknown*10 > r.Lines.Records {
 		aside.Wrapped(aside.Warn("! "), fmt.Sprintf("%d of %s are of unknown types, so the digest may lack something", r.Lines.Unknown, ui.Count(r.Lines.Records, "record")))
 	}
+	if r.Delivered != "" && !c.Delivered {
+		aside.WrappedIn(aside.Faint, "Rebuilt from the transcript alone; --delivered shows what the model was given.")
+	}
 	switch {
+	case c.Delivered:
+		printDigest(a.out, r.Delivered)
 	case c.Explain:
 		a.out.Linef("The window held %s.", ui.Count(dropped, "record"))
 		printCandidates(a.out, r.Candidates)

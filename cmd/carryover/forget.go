@@ -51,7 +51,7 @@ func (cmd *forgetCmd) Run(a *app) error {
 	}
 	a.out.Wrapped(a.out.Good("✓")+" ", "Erased session "+id+". It will not be stored again.")
 	if path != "" {
-		a.out.Wrapped("  ", "Claude Code's own copy is untouched: "+a.tilde(shown(path)))
+		a.out.Line("  ", "Claude Code's own copy is untouched: "+a.tilde(shown(path)))
 	}
 	return nil
 }

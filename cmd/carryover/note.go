@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/carryover/carryover/hooks/notes"
@@ -24,6 +25,9 @@ type noteReport struct {
 }
 
 func (cmd *noteCmd) Run(a *app) error {
+	if len(cmd.Text) == 1 && slices.Contains([]string{"list", "ls", "add", "show", "remove", "rm", "help"}, cmd.Text[0]) {
+		return usageError{hinted{fmt.Errorf("%q is no fact to note", cmd.Text[0]), "`carryover notes` lists and removes notes"}}
+	}
 	w, err := a.workplace()
 	if err != nil {
 		return err

@@ -77,7 +77,7 @@ func (cmd *restoreCmd) Run(a *app) error {
 	if len(report.Beside) > 0 {
 		text += " and " + ui.Count(len(report.Beside), "file") + " beside it"
 	}
-	a.out.Wrapped(a.out.Good("✓")+" ", a.tilde(text))
+	a.out.Line(a.out.Good("✓"), " ", a.tilde(text)) // unwrapped, so that the path can be copied
 	if isTranscript && cmd.To == "" {
 		a.out.Line("  ", a.out.Accent(resumeCommand(session)))
 	}

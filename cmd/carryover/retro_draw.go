@@ -41,6 +41,8 @@ func drawRetro(p *ui.Printer, r retro.Report) {
 	p.Line()
 	p.WrappedIn(p.Faint, "A bar is the share of facts that the model can see after the compaction.")
 	p.WrappedIn(p.Faint, "Naive is the newest commands, errors, files and messages, at the digest's size.")
+	p.WrappedIn(p.Faint, "A file is named twice if the summary has it too.")
+	p.WrappedIn(p.Faint, "An item is untrue if the transcript belies its quote or its status.")
 	p.WrappedIn(p.Faint, "Most messages are finished business, so more of them is not always better.")
 }
 

@@ -68,6 +68,9 @@ func consent(s store.Store, stderr *ui.Printer) error {
 	if err != nil {
 		return err
 	}
+	if !capture.Accepted(s) {
+		stderr.Wrapped("", "From now on every session is archived, and not only those in which the hooks fire.")
+	}
 	return capture.Accept(s)
 }
 

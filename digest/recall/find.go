@@ -65,7 +65,7 @@ type finder struct {
 func (f *finder) find(ctx context.Context, claudeDir string) (*sighting, error) {
 	sessions := f.sessions(claudeDir)
 	if len(sessions) == 0 {
-		return nil, cmp.Or(f.failure, fmt.Errorf("%w: no transcript or archived session starts with %q", ErrNoRecord, f.address.session))
+		return nil, cmp.Or(f.failure, fmt.Errorf("%w: no session starts with %q, or it was forgotten", ErrNoRecord, f.address.session))
 	}
 	f.searched = map[string]bool{}
 	ids := slices.Sorted(maps.Keys(sessions))

@@ -73,7 +73,7 @@ func judge(c transcript.Compaction, entries []Entry) Compaction {
 	j.Arrived = slices.ContainsFunc(c.Injected, HasMark)
 	j.recorded = j.Outcome != ""
 	switch {
-	case j.Arrived: // even if the store could not be written at the time
+	case j.Arrived && j.Outcome != Late: // even if the store could not be written at the time
 		j.Outcome = Digest
 	case !j.recorded:
 		j.Outcome = Missed

@@ -7,6 +7,7 @@ import (
 
 	"github.com/carryover/carryover/testdata/fake"
 	"github.com/carryover/carryover/testdata/sandbox"
+	"github.com/carryover/carryover/transcript"
 )
 
 func TestMissesAreToldFromSilence(t *testing.T) {
@@ -39,5 +40,12 @@ func TestMissesAreToldFromSilence(t *testing.T) {
 	}
 	if want := []Kind{Silent, Missed, Digest}; err != nil || !slices.Equal(got, want) || list[1].UUID != missed {
 		t.Errorf("got %v, %v; want %v", got, err, want)
+	}
+}
+
+func TestALateDigestStaysLate(t *testing.T) {
+	c := transcript.Compaction{Injected: []string{"Read late by " + Mark("7f3a")}}
+	if got := judge(c, []Entry{{Kind: Late}}); got.Outcome != Late || !got.Arrived {
+		t.Errorf("got %+v", got)
 	}
 }

@@ -18,6 +18,6 @@ func (e *exam) checkArchive(context.Context) {
 	case capture.Accepted(e.Store):
 		e.ok("Sessions held: %d. Every session is archived.", len(sessions))
 	default:
-		e.ok("Sessions held: %d. Only those in which the hooks fire are archived; `carryover watch --once` adds the rest.", len(sessions))
+		e.ok("Sessions held: %d. Only those in which the hooks fire are archived; `carryover watch --once` adds the rest, and all later ones.", len(sessions))
 	}
 }

@@ -85,7 +85,7 @@ func isOneOff(s Step) bool {
 				return w == "-f" || w == "--force" || w == "--force-with-lease" || w == "--delete"
 			})
 	}
-	return slices.Contains([]string{"kill", "pkill", "killall"}, s.Words[0]) || s.Kind == shell.Run && slices.ContainsFunc(s.Words[1:min(2, len(s.Words))], changesThings)
+	return slices.Contains([]string{"kill", "pkill", "killall", "carryover"}, s.Words[0]) || s.Kind == shell.Run && slices.ContainsFunc(s.Words[1:min(2, len(s.Words))], changesThings)
 }
 
 func changesThings(subcommand string) bool {
