@@ -109,3 +109,11 @@ func TestProgramIsQuotedForAShell(t *testing.T) {
 		}
 	}
 }
+
+func TestAStopBeforeTheTranscriptExistsIsNoError(t *testing.T) {
+	r := newRig(t)
+	r.path = filepath.Join(r.env.ClaudeDir, "projects", "-home-dev-shop", r.Session+".jsonl")
+	if out := r.fire("Stop"); out != "" || r.logged() != "" {
+		t.Errorf("printed %q and logged %q", out, r.logged())
+	}
+}

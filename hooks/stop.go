@@ -41,12 +41,12 @@ func (h *hook) stop(ctx context.Context) (reply, error) {
 		return reply{}, nil
 	}
 	path, err := h.locate()
-	if err != nil {
+	if errors.Is(err, fs.ErrNotExist) { // a first turn can end before the client has written it
 		h.debug(err.Error())
-		path = h.transcript
+		path, err = h.transcript, nil
 	}
 	if path == "" {
-		return reply{}, nil
+		return reply{}, err
 	}
 	if h.fields.Get("stop_hook_active").Bool() {
 		if r, answered := h.readReply(ctx, path); answered {
