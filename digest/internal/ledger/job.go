@@ -78,7 +78,7 @@ func (l *Ledger) foldJobOutput(id, output string) {
 	}
 	run := slices.IndexFunc(l.Runs, func(r Run) bool { return r.Seq == l.Jobs[job].Seq })
 	if verdict := outcome.Judge(output); run >= 0 && verdict.Status == outcome.Failed {
-		l.Runs[run].fail(verdict.Line, output)
+		l.Runs[run].fail(verdict.Line)
 	}
 }
 

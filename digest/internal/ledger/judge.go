@@ -28,15 +28,15 @@ func judge(run *Run, all, work []shell.Step, e ending) {
 	decides := slices.ContainsFunc(work, func(s shell.Step) bool { return s.Decides })
 	blameless := slices.ContainsFunc(all, func(s shell.Step) bool { return s.Decides && shows(s) && len(all) > 1 })
 	refused := func() bool {
-		return !decides && verdict.Status == outcome.Unknown && len(e.output) < 600 && outcome.Environmental(e.output)
+		return !decides && verdict.Status == outcome.Unknown && len(e.output) < 600 && outcome.Environmental(outcome.Telling(e.output))
 	}
 	switch {
 	case verdict.Status == outcome.Failed && !run.IsCheck() && showing:
 		run.Doubtful = true
 	case verdict.Status == outcome.Failed:
-		run.fail(verdict.Line, e.output)
+		run.fail(verdict.Line)
 	case e.failed && decides && !blameless, !e.failed && refused():
-		run.fail(outcome.Telling(e.output), e.output)
+		run.fail(outcome.Telling(e.output))
 	case !e.failed:
 		run.pass(work, verdict, e)
 	}
@@ -44,8 +44,8 @@ func judge(run *Run, all, work []shell.Step, e ending) {
 	run.Tangled = run.Tangled || run.Setup && len(all) > len(work) && showing && !strings.Contains(run.Line, "command not found")
 }
 
-func (r *Run) fail(line, output string) {
-	r.Status, r.Line, r.Setup = outcome.Failed, withoutGutter(Line(line, maxError)), outcome.Environmental(output)
+func (r *Run) fail(line string) {
+	r.Status, r.Line, r.Setup = outcome.Failed, withoutGutter(Line(line, maxError)), outcome.Environmental(line)
 	r.Tested = outcome.NamesTest(line)
 }
 

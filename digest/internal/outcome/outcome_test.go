@@ -105,7 +105,7 @@ func TestEnvironmental(t *testing.T) {
 		"a.c:1:1: fatal error: b.h: No such file or directory":        false,
 		"error[E0308]: mismatched types":                              false,
 	} {
-		if got := Environmental(output); got != want {
+		if got := Environmental(Telling(output)); got != want {
 			t.Errorf("Environmental(%q) = %v", output, got)
 		}
 	}
@@ -116,7 +116,7 @@ func FuzzJudge(f *testing.F) {
 		f.Add(output)
 	}
 	f.Fuzz(func(t *testing.T, output string) {
-		Environmental(output)
+		Environmental(Telling(output))
 		for _, line := range []string{Judge(output).Line, Telling(output)} {
 			if len(line) > maxLine || strings.Contains(line, "\n") || utf8.ValidString(output) && !utf8.ValidString(line) {
 				t.Fatalf("%q gives %q", output, line)

@@ -209,10 +209,9 @@ func jsonMessage(body string) string {
 }
 
 // Environmental reports whether a failure is about how a thing was called, or
-// about the machine, and not about the code under test. It looks at the telling
-// line, so a test that expects a missing file does not count.
-func Environmental(output string) bool {
-	line := Telling(output)
+// about the machine, and not about the code under test. It takes the line that
+// Telling gives, so a test that expects a missing file does not count.
+func Environmental(line string) bool {
 	if shellRefused(line) {
 		return true
 	}
