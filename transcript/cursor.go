@@ -134,7 +134,7 @@ func (s *cursorState) admit(r *Record) bool {
 		s.rewind(r)
 	}
 	s.Answered = s.Answered || r.Kind == Agent
-	s.Chained = s.Chained || r.parent != ""
+	s.Chained = s.Chained || r.parent != 0
 	s.Rerooted = s.Rerooted || r.Kind == Boundary
 	s.pair(r)
 	for i, w := range r.Words {

@@ -21,12 +21,25 @@ const (
 // the read buffer, so whatever a Record keeps must be a copy.
 type envelope struct {
 	kind, subtype, uuid, parent, timestamp string
-	session, cwd, branch, version          string
-	toolResult, attachment, compaction     string
+	attachment, compaction                 string
 	operation, content, origin             string
 	feedback, plan, link                   string
 	sidechain, meta, summary, apiError     bool
-	message                                message
+	setting
+	message message
+	detail  detail
+}
+
+// setting is the members that seldom change from one line to the next.
+type setting struct{ session, cwd, branch, version string }
+
+// isSetting also lists those that stand among them and are not used.
+func isSetting(key string) bool {
+	switch key {
+	case "userType", "entrypoint", "cwd", "sessionId", "version", "gitBranch", "slug":
+		return true
+	}
+	return false
 }
 
 func (e *envelope) set(key, raw string) {
@@ -49,8 +62,6 @@ func (e *envelope) set(key, raw string) {
 		e.branch = raw
 	case "version":
 		e.version = raw
-	case "toolUseResult":
-		e.toolResult = raw
 	case "attachment":
 		e.attachment = raw
 	case "compactMetadata":
@@ -81,35 +92,50 @@ func (e *envelope) set(key, raw string) {
 // decoder turns the lines of one batch into records.
 type decoder struct {
 	envelope envelope
-	// These are the same from record to record, which then share one copy.
-	session, cwd, branch, version string
+	// row is the text of the members that had the last line's setting: half of
+	// all members, which one comparison passes if they come again.
+	row   string
+	inRow setting
+	// copied is shared by the records that have the same values.
+	copied setting
 }
 
 // split takes a line apart, and reports whether it was one whole object.
-func (e *envelope) split(line string) bool {
-	*e = envelope{message: message{blocks: e.message.blocks[:0]}}
-	return split.Whole(line, split.Object(line, 0, func(key string, start int) int {
-		if key == "message" {
-			if end := e.message.walk(line, start); end >= 0 {
-				return end
+func (d *decoder) split(line string) bool {
+	e := &d.envelope
+	*e = envelope{message: message{blocks: e.message.blocks[:0]}, detail: detail{short: e.detail.short[:0]}}
+	w, rowAt, inRow := split.Object(line, 0), -1, false
+	for w.Next() {
+		follows := inRow
+		switch inRow = false; {
+		case w.Key == "message":
+			e.message.walk(&w)
+		case w.Key == "toolUseResult":
+			e.detail.walk(&w)
+		case w.First() != '"' || !isSetting(w.Key) || rowAt >= 0 && !follows:
+			e.set(w.Key, w.Value())
+		case rowAt < 0 && w.Repeats(d.row):
+			e.setting, rowAt, inRow = d.inRow, w.Mark(), true
+		default:
+			if rowAt < 0 {
+				rowAt = w.Mark()
 			}
+			e.set(w.Key, w.Value())
+			d.row, d.inRow, inRow = w.Since(rowAt), e.setting, true
 		}
-		end := split.End(line, start)
-		if end >= 0 {
-			e.set(key, line[start:end])
-		}
-		return end
-	}))
+	}
+	return w.Whole()
 }
 
 // decode fills r from a line, and says whether the line was whole and whether
 // it was understood.
 func (d *decoder) decode(line string, r *Record) (whole, known bool) {
 	e := &d.envelope
-	if !e.split(line) {
+	if !d.split(line) {
 		return false, false
 	}
-	r.UUID, r.parent, r.sidechain = field(e.uuid), field(e.parent), e.sidechain
+	r.UUID, r.sidechain = field(e.uuid), e.sidechain
+	r.id, r.parent = idOf(bare(e.uuid)), idOf(bare(e.parent))
 	r.root = e.parent == "null"
 	r.Time, _ = time.Parse(time.RFC3339, e.timestamp) // a record without one has the zero time
 	known = true
@@ -131,7 +157,8 @@ func (d *decoder) decode(line string, r *Record) (whole, known bool) {
 	default:
 		return true, isBookkeeping(e.kind)
 	}
-	r.Session, r.Cwd, r.Branch, r.Version = shared(&d.session, e.session), shared(&d.cwd, e.cwd), shared(&d.branch, e.branch), shared(&d.version, e.version)
+	c := &d.copied
+	r.Session, r.Cwd, r.Branch, r.Version = shared(&c.session, e.session), shared(&c.cwd, e.cwd), shared(&c.branch, e.branch), shared(&c.version, e.version)
 	return true, known
 }
 
@@ -160,7 +187,7 @@ func decodeBoundary(e *envelope, r *Record) {
 }
 
 func decodeAttachment(e *envelope, r *Record) {
-	switch bare(gjson.Get(e.attachment, "type").Raw) {
+	switch bare(split.Member(e.attachment, "type")) {
 	case "hook_additional_context":
 		r.Kind, r.Text = Injected, unquote(joinedText(gjson.Get(e.attachment, "content").Raw, maxText))
 	case "queued_command":
@@ -199,7 +226,7 @@ func field(raw string) string {
 
 // shared is field, without the copy if the value is the last one again.
 func shared(last *string, raw string) string {
-	if bare(raw) != *last || strings.IndexByte(raw, '\\') >= 0 {
+	if bare(raw) != *last || strings.IndexByte(*last, '\\') >= 0 {
 		*last = field(raw)
 	}
 	return *last

@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -49,61 +50,52 @@ type message struct {
 	tokens    int64
 }
 
-// walk reads the message at line[start], and returns its end or -1.
-func (m *message) walk(line string, start int) int {
+// walk reads and passes the current value of a line.
+func (m *message) walk(line *split.Walk) {
 	*m = message{blocks: m.blocks[:0]}
-	return split.Object(line, start, func(key string, start int) int {
-		if key == "content" && strings.HasPrefix(line[start:], "[") {
-			return m.walkBlocks(line, start)
-		}
-		if key == "usage" && strings.HasPrefix(line[start:], "{") {
-			return walkMembers(line, start, m.count)
-		}
-		end := split.End(line, start)
+	w := line.Object()
+	for w.Next() {
 		switch {
-		case end < 0:
-		case key == "content" && line[start] == '"':
-			m.blocks, m.listed = append(m.blocks[:0], block{kind: "text", text: line[start:end]}), true
-		case key == "model":
-			m.synthetic = line[start:end] == `"<synthetic>"`
+		case w.Key == "content" && w.First() == '[':
+			m.walkBlocks(&w)
+		case w.Key == "content" && w.First() == '"':
+			m.blocks, m.listed = append(m.blocks[:0], block{kind: "text", text: w.Value()}), true
+		case w.Key == "usage":
+			m.walkUsage(&w)
+		case w.Key == "model":
+			m.synthetic = w.Value() == `"<synthetic>"`
+		default:
+			w.Value()
 		}
-		return end
-	})
+	}
+	line.Past(&w)
 }
 
-func (m *message) walkBlocks(line string, start int) int {
+func (m *message) walkBlocks(message *split.Walk) {
 	m.blocks = m.blocks[:0]
-	end := split.Array(line, start, func(start int) int {
+	list := message.Array()
+	for list.Next() {
 		var b block
-		end := walkMembers(line, start, b.set)
-		if len(m.blocks) < maxBlocks {
+		w := list.Object()
+		for w.Next() {
+			b.set(w.Key, w.Value())
+		}
+		if list.Past(&w); len(m.blocks) < maxBlocks {
 			m.blocks = append(m.blocks, b)
 		}
-		return end
-	})
-	m.listed = end >= 0
-	return end
-}
-
-func (m *message) count(key, raw string) {
-	if strings.HasSuffix(key, "input_tokens") {
-		m.tokens += gjson.Parse(raw).Int()
 	}
+	m.listed = message.Past(&list)
 }
 
-// walkMembers visits what it can of the value at line[start], and returns its end.
-func walkMembers(line string, start int, visit func(key, raw string)) int {
-	end := split.Object(line, start, func(key string, start int) int {
-		end := split.End(line, start)
-		if end >= 0 {
-			visit(key, line[start:end])
+func (m *message) walkUsage(message *split.Walk) {
+	w := message.Object()
+	for w.Next() {
+		if raw := w.Value(); strings.HasSuffix(w.Key, "input_tokens") && raw != "null" {
+			n, _ := strconv.Atoi(raw) // what is no count adds nothing
+			m.tokens += int64(n)
 		}
-		return end
-	})
-	if end < 0 {
-		return split.End(line, start)
 	}
-	return end
+	message.Past(&w)
 }
 
 // eachBlock visits a message's blocks, and reports whether it had any content.
@@ -174,22 +166,10 @@ func decodeResults(e *envelope, r *Record, trailing string) {
 			r.Words = appendWords(r.Words, Rejection, withoutBoilerplate(reason))
 		}
 	}
-	var answers, annotations string
-	r.Results[0].detail = shortObject(e.toolResult, func(key, raw string) string {
-		switch {
-		case key == "answers":
-			answers = raw
-		case key == "annotations":
-			annotations = raw
-		case key == "plan" && raw[0] == '"':
-			return split.Clip(raw, maxOutput)
-		case len(raw) <= maxField/2:
-			return raw
-		}
-		return ""
-	})
-	if gjson.Get(r.Results[0].detail, "afkTimeoutMs").Int() == 0 && len(answers)+len(annotations) < maxText {
-		r.Words = append(r.Words, answersIn(strings.Clone(answers), strings.Clone(annotations))...)
+	d := &e.detail
+	r.Results[0].detail = d.short.String()
+	if n := len(d.answers) + len(d.annotations); n > 0 && n < maxText && gjson.Get(r.Results[0].detail, "afkTimeoutMs").Int() == 0 {
+		r.Words = append(r.Words, answersIn(strings.Clone(d.answers), strings.Clone(d.annotations))...)
 	}
 	if !e.meta && !isClientNote(trailing) {
 		r.Words = appendWords(r.Words, Approval, trailing)
@@ -208,45 +188,6 @@ func decodeUserShell(r *Record, text string) {
 		r.Kind = User
 		r.Results = []Result{{Call: Call{ID: userCall}, output: quote(joinLines(element(text, "bash-stdout"), element(text, "bash-stderr")))}}
 	}
-}
-
-// shortInput copies a call's arguments, less the bulk of file contents.
-func shortInput(input string) string {
-	return shortObject(input, func(key, raw string) string {
-		limit := maxArgument
-		if key == "command" || key == "plan" || raw[0] != '"' {
-			limit = maxOutput
-		}
-		switch {
-		case len(raw) <= limit:
-			return raw
-		case raw[0] == '"':
-			return split.Clip(raw, limit)
-		}
-		return ""
-	})
-}
-
-// shortObject copies an object with each value replaced by what keep returns,
-// and without those for which that is "".
-func shortObject(object string, keep func(key, raw string) string) string {
-	var b strings.Builder
-	b.Grow(min(len(object), 256))
-	b.WriteByte('{')
-	split.Members(object, func(key, raw string) {
-		if raw = keep(key, raw); raw == "" || len(key) > maxField || b.Len() > 2*maxOutput {
-			return
-		}
-		if b.Len() > 1 {
-			b.WriteByte(',')
-		}
-		b.Grow(len(key) + len(raw) + 4)
-		for _, part := range [...]string{`"`, key, `":`, raw} {
-			b.WriteString(part)
-		}
-	})
-	b.WriteByte('}')
-	return b.String()
 }
 
 func joinLines(a, b string) string {

@@ -1,7 +1,6 @@
 package transcript
 
 import (
-	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -51,13 +50,13 @@ type Record struct {
 	// point: the records from that Seq up to this one no longer count.
 	Abandons int64
 
-	parent    string
-	root      bool // its parent is null, and not just missing
-	sidechain bool
-	queue     string // the operation of a queue record, or queueDelivery
-	queued    string // the text that the operation is about
-	trigger   string
-	preserved []string
+	id, parent id
+	root       bool // its parent is null, and not just missing
+	sidechain  bool
+	queue      string // the operation of a queue record, or queueDelivery
+	queued     string // the text that the operation is about
+	trigger    string
+	preserved  []string
 }
 
 // Place says where in a conversation some words stood.
@@ -96,13 +95,8 @@ type Call struct {
 
 // Arg returns one of the call's arguments as text.
 func (c Call) Arg(name string) string {
-	var value string
-	split.Members(c.Input, func(key, raw string) {
-		if key == name && value == "" {
-			value = raw
-		}
-	})
-	if strings.HasPrefix(value, `"`) {
+	value := split.Member(c.Input, name)
+	if value == "" || value[0] == '"' {
 		return unquote(value)
 	}
 	return gjson.Parse(value).String()

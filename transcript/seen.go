@@ -1,6 +1,9 @@
 package transcript
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"slices"
+)
 
 const (
 	// horizon is how many records are remembered by id: between half of this and all.
@@ -16,36 +19,68 @@ type seen struct {
 	NextFloor int64 // the time at the middle of IDs
 	Latest    int64
 
-	index map[uint64]int64
+	// index finds a hash in IDs by linear probing. Each slot has a place in IDs,
+	// counted from 1, or 0.
+	index *[2 * horizon]uint16
+}
+
+// id stands for a record's uuid. It is 0 for none.
+type id uint64
+
+// idOf is FNV-1a.
+func idOf(uuid string) id {
+	if uuid == "" {
+		return 0
+	}
+	h := id(14695981039346656037)
+	for i := range len(uuid) {
+		h = (h ^ id(uuid[i])) * 1099511628211
+	}
+	return h
 }
 
 // add numbers a record, and returns false for one that it has met before.
 func (s *seen) add(r *Record) bool {
-	id := r.UUID
-	if id == "" && r.queue == "enqueue" && !r.Time.IsZero() {
-		id = r.Time.String() + r.queued
+	key := r.id
+	if key == 0 && r.queue == "enqueue" && !r.Time.IsZero() {
+		key = idOf(r.Time.String() + r.queued)
 	}
-	if _, met := s.seq(id); met || s.predates(r) {
+	if _, met := s.seq(key); met || s.predates(r) {
 		return false
 	}
 	if !r.Time.IsZero() {
 		s.Latest = r.Time.UnixMilli()
 		s.Floor = min(s.Floor, s.Latest) // a clock that ran ahead has been set right
 	}
-	if len(s.IDs) == horizon*idSize {
-		s.IDs, s.index = s.IDs[horizon/2*idSize:], nil
+	if s.len() >= horizon {
+		s.IDs, s.index = slices.Delete(s.IDs, 0, horizon/2*idSize), nil
 		s.Forgotten, s.Floor = s.Forgotten+horizon/2, min(s.NextFloor, s.Latest)
 	}
-	if len(s.IDs) == horizon/2*idSize {
+	if s.len() == horizon/2 {
 		s.NextFloor = s.Latest
 	}
-	key := hash(id)
-	s.IDs = binary.LittleEndian.AppendUint64(s.IDs, key)
-	r.Seq = s.Forgotten + int64(len(s.IDs)/idSize)
-	if s.index != nil && id != "" {
-		s.index[key] = r.Seq
+	s.IDs = binary.LittleEndian.AppendUint64(s.IDs, uint64(key))
+	r.Seq = s.Forgotten + int64(s.len())
+	if s.index != nil && key != 0 {
+		*s.slot(key) = uint16(s.len())
 	}
 	return true
+}
+
+func (s *seen) len() int { return len(s.IDs) / idSize }
+
+// at returns the id at a place, counted from 1.
+func (s *seen) at(place uint16) id {
+	return id(binary.LittleEndian.Uint64(s.IDs[int(place-1)*idSize:]))
+}
+
+// slot returns the slot that has key, or else the one for it.
+func (s *seen) slot(key id) *uint16 {
+	for i := key >> 24; ; i++ {
+		if slot := &s.index[i%(2*horizon)]; *slot == 0 || s.at(*slot) == key {
+			return slot
+		}
+	}
 }
 
 // predates catches the replay of a record from beyond the horizon: it is older
@@ -58,25 +93,20 @@ func (s *seen) predates(r *Record) bool {
 	return !follows
 }
 
-func (s *seen) seq(id string) (int64, bool) {
-	if id == "" {
+func (s *seen) seq(key id) (int64, bool) {
+	if key == 0 {
 		return 0, false
 	}
 	if s.index == nil {
-		s.index = make(map[uint64]int64, min(2*len(s.IDs)/idSize, horizon))
-		for i := range len(s.IDs) / idSize {
-			s.index[binary.LittleEndian.Uint64(s.IDs[i*idSize:])] = s.Forgotten + int64(i) + 1
+		s.index = new([2 * horizon]uint16)
+		for place := uint16(min(s.len(), horizon)); place > 0; place-- {
+			if key := s.at(place); key != 0 {
+				*s.slot(key) = place
+			}
 		}
 	}
-	seq, ok := s.index[hash(id)]
-	return seq, ok
-}
-
-// hash is FNV-1a, without hash/fnv's allocation.
-func hash(id string) uint64 {
-	h := uint64(14695981039346656037)
-	for i := range len(id) {
-		h = (h ^ uint64(id[i])) * 1099511628211
+	if place := *s.slot(key); place != 0 {
+		return s.Forgotten + int64(place), true
 	}
-	return h
+	return 0, false
 }

@@ -7,82 +7,38 @@
 package split
 
 import (
+	"encoding/binary"
 	"math/bits"
 	"strings"
 )
 
 // Members calls visit with each key and raw value of the object s, and reports
 // whether s was one whole object. Nesting costs no stack, so it has no limit.
-func Members(s string, visit func(key, raw string)) bool {
-	return Whole(s, Object(s, 0, func(key string, start int) int {
-		end := End(s, start)
-		if end >= 0 {
-			visit(key, s[start:end])
-		}
-		return end
-	}))
-}
+func Members(s string, visit func(key, raw string)) bool { return each(Object(s, 0), visit) }
 
 // Elements calls visit with each raw element of the array s, and reports
 // whether s was one whole array.
 func Elements(s string, visit func(raw string)) bool {
-	return Whole(s, Array(s, 0, func(start int) int {
-		end := End(s, start)
-		if end >= 0 {
-			visit(s[start:end])
-		}
-		return end
-	}))
+	return each(Array(s, 0), func(_, raw string) { visit(raw) })
 }
 
-// Whole reports whether a value that ended at end was all of s.
-func Whole(s string, end int) bool { return end >= 0 && skipSpace(s, end) == len(s) }
-
-// Object walks the object at s[i], and returns its end or -1. value is given
-// each key and where its value starts, and returns where that ends: by End, or
-// by walking it in turn, so that nested bytes are passed only once.
-func Object(s string, i int, value func(key string, start int) int) int {
-	return items(s, i, '{', '}', func(i int) int {
-		if s[i] != '"' {
-			return -1
+// Member returns the raw value of the object's first member of that name, or "".
+func Member(s, key string) string {
+	for w := Object(s, 0); w.Next(); {
+		if raw := w.Value(); w.Key == key {
+			return raw
 		}
-		keyEnd := stringEnd(s, i)
-		if keyEnd < 0 {
-			return -1
-		}
-		colon := skipSpace(s, keyEnd)
-		if colon == len(s) || s[colon] != ':' {
-			return -1
-		}
-		return value(s[i+1:keyEnd-1], skipSpace(s, colon+1))
-	})
+	}
+	return ""
 }
 
-// Array is Object for an array.
-func Array(s string, i int, value func(start int) int) int { return items(s, i, '[', ']', value) }
-
-// items walks a bracketed list. item returns where the item at i ends, or -1.
-func items(s string, i int, opening, closing byte, item func(i int) int) int {
-	i = skipSpace(s, i)
-	if i == len(s) || s[i] != opening {
-		return -1
-	}
-	i = skipSpace(s, i+1)
-	for more := i < len(s) && s[i] != closing; more; {
-		if i = item(i); i < 0 {
-			return -1
-		}
-		i = skipSpace(s, i)
-		if more = i < len(s) && s[i] == ','; more {
-			if i = skipSpace(s, i+1); i == len(s) {
-				return -1
-			}
+func each(w Walk, visit func(key, raw string)) bool {
+	for w.Next() {
+		if raw := w.Value(); raw != "" {
+			visit(w.Key, raw)
 		}
 	}
-	if i == len(s) || s[i] != closing {
-		return -1
-	}
-	return i + 1
+	return w.Whole()
 }
 
 func skipSpace(s string, i int) int {
@@ -133,19 +89,13 @@ func nestedEnd(s string, i int) int {
 
 func stringEnd(s string, i int) int {
 	// Most strings are keys, which end before IndexByte would have got going.
-	const ones = 0x0101010101010101
-	short := i + 8
-	for i++; i+8 <= len(s); i += 8 {
-		b := s[i : i+8]
-		x := ones*'"' ^ (uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 | uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56)
-		if quotes := (x - ones) &^ x & (ones << 7); quotes != 0 {
-			if i += bits.TrailingZeros64(quotes) / 8; s[i-1] != '\\' {
-				return i + 1
-			}
-			break
+	if i++; i+16 <= len(s) {
+		n := quoteIn(s[i : i+8])
+		if n == 8 {
+			n += quoteIn(s[i+8 : i+16])
 		}
-		if i >= short {
-			break
+		if i += n; n < 16 && s[i-1] != '\\' {
+			return i + 1
 		}
 	}
 	for ; ; i++ {
@@ -153,10 +103,17 @@ func stringEnd(s string, i int) int {
 		if n < 0 {
 			return -1
 		}
-		if i += n; !escaped(s, i) {
+		if i += n; s[i-1] != '\\' || s[i-2] == '\\' && !escaped(s, i) {
 			return i + 1
 		}
 	}
+}
+
+// quoteIn returns the index of the first quote in 8 bytes, or 8.
+func quoteIn(b string) int {
+	const ones = 0x0101010101010101
+	x := ones*'"' ^ binary.LittleEndian.Uint64([]byte(b)) // which copies nothing
+	return bits.TrailingZeros64((x-ones)&^x&(ones<<7)) / 8
 }
 
 // escaped reports whether an odd number of backslashes stands before s[i].
