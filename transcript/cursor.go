@@ -16,6 +16,11 @@ const (
 // Cursor follows one conversation through its file. The zero value stands at
 // the start. It can be saved with MarshalBinary, and its size is bounded.
 type Cursor struct {
+	// Prepare, if set, moves work off the goroutine that visits. It is called
+	// with records as Scan would give them, in no order and several at a time.
+	// If it returns a function, that visits the record in the place of visit.
+	Prepare func(*Record) func(*Record)
+
 	state cursorState
 }
 
@@ -83,11 +88,15 @@ func (c *Cursor) Advance(ctx context.Context, r io.Reader, visit func(*Record)) 
 	s := &c.state
 	tail := &lastByte{r: r}
 	start, first, last := s.Offset, int64(-1), int64(-1)
-	end, counts, err := Scan(ctx, tail, start, func(r *Record) {
+	end, counts, err := scan(ctx, tail, start, c.Prepare, func(r *Record) {
 		if last = r.End; first < 0 {
 			first = r.Offset
 		}
-		if s.admit(r) {
+		switch {
+		case !s.admit(r):
+		case r.prepared != nil:
+			r.prepared(r)
+		default:
 			visit(r)
 		}
 	})

@@ -2,7 +2,6 @@ package transcript
 
 import (
 	"strings"
-	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -98,6 +97,7 @@ type decoder struct {
 	inRow setting
 	// copied is shared by the records that have the same values.
 	copied setting
+	clock  clock
 }
 
 // split takes a line apart, and reports whether it was one whole object.
@@ -137,7 +137,7 @@ func (d *decoder) decode(line string, r *Record) (whole, known bool) {
 	r.UUID, r.sidechain = field(e.uuid), e.sidechain
 	r.id, r.parent = idOf(bare(e.uuid)), idOf(bare(e.parent))
 	r.root = e.parent == "null"
-	r.Time, _ = time.Parse(time.RFC3339, e.timestamp) // a record without one has the zero time
+	r.Time = d.clock.read(e.timestamp)
 	known = true
 	switch e.kind {
 	case "user":
@@ -212,6 +212,14 @@ func bare(raw string) string {
 
 // unquote returns the text of a raw string, and "" for any other value.
 func unquote(raw string) string { return split.Unquote(raw) }
+
+// textOf returns a copy of a long string.
+func textOf(raw string) string {
+	if len(raw) > maxText || strings.IndexByte(raw, '\\') < 0 {
+		raw = split.Clip(raw, maxText)
+	}
+	return unquote(raw) // which copies if there is an escape
+}
 
 // field returns a copy of a short string.
 func field(raw string) string {

@@ -115,7 +115,7 @@ func decodeAgent(e *envelope, r *Record) bool {
 		r.Kind = Agent
 		switch b.kind {
 		case "text":
-			r.Text = joinLines(r.Text, unquote(split.Clip(b.text, maxText)))
+			r.Text = joinLines(r.Text, textOf(b.text))
 		case "tool_use":
 			r.Calls = append(r.Calls, Call{ID: field(b.id), Tool: field(b.tool), Input: shortInput(b.input)})
 		}
@@ -127,7 +127,7 @@ func decodeUser(e *envelope, r *Record) bool {
 	known := eachBlock(&e.message, r, func(b block) {
 		switch {
 		case b.kind == "text" && len(text) < 2*maxText:
-			text = joinLines(text, unquote(split.Clip(b.text, maxText)))
+			text = joinLines(text, textOf(b.text))
 		case b.kind == "tool_result":
 			r.Results = append(r.Results, Result{Call: Call{ID: field(b.id)}, IsError: b.isError, output: joinedText(b.content, maxOutput)})
 		}
@@ -144,7 +144,7 @@ func decodeUser(e *envelope, r *Record) bool {
 		decodeUserShell(r, text)
 	case known:
 		r.Kind, r.Prompt = User, true
-		if plan := unquote(split.Clip(e.plan, maxText)); plan != "" {
+		if plan := textOf(e.plan); plan != "" {
 			r.Words = []Words{{Place: Plan, Text: plan}}
 		} else {
 			r.Words = appendWords(nil, Prompt, text)
@@ -159,7 +159,7 @@ func decodeResults(e *envelope, r *Record, trailing string) {
 		result := &r.Results[i]
 		if result.IsError && isRejection(bare(result.output)) {
 			result.Rejected = true
-			reason := unquote(split.Clip(e.feedback, maxText))
+			reason := textOf(e.feedback)
 			if reason == "" {
 				reason = rejectionReason(result.Output())
 			}

@@ -57,6 +57,7 @@ type Record struct {
 	queued     string // the text that the operation is about
 	trigger    string
 	preserved  []string
+	prepared   func(*Record)
 }
 
 // Place says where in a conversation some words stood.

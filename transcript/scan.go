@@ -30,7 +30,11 @@ type decoded struct {
 // line. When ctx ends it stops early, with ctx's error. r may be read ahead,
 // on another goroutine, while visit runs. To keep a record, visit must copy it.
 func Scan(ctx context.Context, r io.Reader, offset int64, visit func(*Record)) (end int64, counts Counts, err error) {
-	a := newAhead(r, offset)
+	return scan(ctx, r, offset, nil, visit)
+}
+
+func scan(ctx context.Context, r io.Reader, offset int64, prepare func(*Record) func(*Record), visit func(*Record)) (end int64, counts Counts, err error) {
+	a := newAhead(r, offset, prepare)
 	defer a.close()
 	for {
 		batch := a.next()
@@ -86,26 +90,23 @@ func (d *decoded) add(dec *decoder, line string) bool {
 		}
 		return finished
 	}
-	r := Record{Offset: d.end, End: d.end + int64(len(line))}
-	whole, known := dec.decode(text, &r)
-	if !whole {
-		if !finished {
-			return false
-		}
+	d.records = append(d.records, Record{Offset: d.end, End: d.end + int64(len(line))})
+	r := &d.records[len(d.records)-1]
+	whole, known := dec.decode(text, r)
+	if !whole && finished {
 		d.counts.Broken++
 		// After a crash the client appends its next record to the half line.
-		start := strings.LastIndex(text, `{"parentUuid":`)
-		if start <= 0 {
-			return true
+		if start := strings.LastIndex(text, `{"parentUuid":`); start > 0 {
+			whole, known = dec.decode(text[start:], r)
 		}
-		if whole, known = dec.decode(text[start:], &r); !whole {
-			return true
-		}
+	}
+	if !whole {
+		d.records = d.records[:len(d.records)-1]
+		return finished
 	}
 	d.counts.Records++
 	if !known {
 		d.counts.Unknown++
 	}
-	d.records = append(d.records, r)
 	return true
 }

@@ -2,6 +2,7 @@ package transcript
 
 import (
 	"encoding/binary"
+	"math/bits"
 	"slices"
 )
 
@@ -27,16 +28,24 @@ type seen struct {
 // id stands for a record's uuid. It is 0 for none.
 type id uint64
 
-// idOf is FNV-1a.
+// idOf hashes a uuid, eight bytes at a time.
 func idOf(uuid string) id {
-	if uuid == "" {
-		return 0
+	var h uint64
+	mix := func(x uint64) {
+		high, low := bits.Mul64(h^x^0xa0761d6478bd642f, 0xe7037ed1a0b428db)
+		h = high ^ low
 	}
-	h := id(14695981039346656037)
-	for i := range len(uuid) {
-		h = (h ^ id(uuid[i])) * 1099511628211
+	for ; len(uuid) >= 8; uuid = uuid[8:] {
+		mix(binary.LittleEndian.Uint64([]byte(uuid[:8])))
 	}
-	return h
+	if uuid != "" {
+		last := uint64(len(uuid))
+		for i := range len(uuid) {
+			last = last<<8 | uint64(uuid[i])
+		}
+		mix(last)
+	}
+	return id(h)
 }
 
 // add numbers a record, and returns false for one that it has met before.

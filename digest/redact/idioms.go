@@ -28,9 +28,6 @@ func couldBePassword(v string) bool {
 
 // scanIdioms masks one idiom on each line.
 func (m *masker) scanIdioms() {
-	if !mayHoldIdiom(m.s) {
-		return
-	}
 	offset := 0
 	for line := range strings.Lines(m.s) {
 		if x := idiom(line); x.end > 0 {
@@ -40,19 +37,9 @@ func (m *masker) scanIdioms() {
 	}
 }
 
-// mayHoldIdiom is the fast path, which nearly every text fails.
-func mayHoldIdiom(s string) bool {
-	for i := range len(s) {
-		switch c := s[i]; {
-		case c >= 0xc3 && c != 0xe2, // a letter beyond ASCII, and not a dash or an arrow
-			c == '|' && strings.Contains(s[max(0, i-256):i], "echo "),
-			c == 'h' && i >= 3 && (s[i-3:i] == "sen" || strings.HasPrefix(s[i:], "htwoord")),
-			c == ' ' && at(s, i+1) == 's' && strings.HasPrefix(s[i:], " set "),
-			c == ' ' && at(s, i+1) == 'd' && strings.HasPrefix(s[i:], " de passe"):
-			return true
-		}
-	}
-	return false
+// hintsAtIdiom reports whether a word of ASCII is part of an idiom.
+func hintsAtIdiom(word string) bool {
+	return word == "set" || word == "passe" || hasSuffixFold(word, "senha") || hasSuffixFold(word, "wachtwoord")
 }
 
 // idiom finds a line's first secret that is known by more than the word before it: one

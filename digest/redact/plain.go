@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"encoding/binary"
 	"strings"
 	"unicode/utf8"
 )
@@ -13,6 +14,10 @@ func Plain(s string) string {
 	var out strings.Builder
 	copied := 0
 	for i := 0; i < len(s); {
+		if i+8 <= len(s) && isPrintable(s[i:i+8]) {
+			i += 8
+			continue
+		}
 		c := s[i]
 		if c-' ' < 0x7f-' ' || c == '\n' || c == '\t' {
 			i++
@@ -46,6 +51,13 @@ func Plain(s string) string {
 	}
 	out.WriteString(s[copied:])
 	return out.String()
+}
+
+// isPrintable reports whether 8 bytes are all printable ASCII.
+func isPrintable(s string) bool {
+	const ones = 0x0101010101010101
+	x := binary.LittleEndian.Uint64([]byte(s)) // which copies nothing
+	return (x|(x+ones)|(x-ones*' '))&(ones<<7) == 0
 }
 
 // unseen reports whether r is a control, a bidi override or an invisible

@@ -84,8 +84,11 @@ func mcpName(tool string) (string, bool) {
 }
 
 func (l *Ledger) foldFile(c transcript.Call) {
-	t := Touch{Path: l.pathOf(c), Edited: editsFile(c.Tool)}
-	if t.Path == "" || !t.Edited && c.Tool != "Read" {
+	t := Touch{Edited: editsFile(c.Tool)}
+	if t.Edited || c.Tool == "Read" {
+		t.Path = l.pathOf(c)
+	}
+	if t.Path == "" {
 		return
 	}
 	if t.Edited {

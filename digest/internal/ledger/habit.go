@@ -42,7 +42,7 @@ func stepKeys(steps []Step) (keys []string) {
 }
 
 func (l *Ledger) noteHabit(run Run, h Habit) {
-	i := slices.IndexFunc(l.Habits, func(old Habit) bool { return old.Command == h.Command && old.Dir == h.Dir })
+	i := index(l.Habits, func(old *Habit) bool { return old.Command == h.Command && old.Dir == h.Dir })
 	switch {
 	case run.Status == outcome.Failed && (run.Setup || !h.Kind.IsCheck()), run.Doubtful:
 		if i >= 0 && run.Setup && run.Whole {

@@ -40,7 +40,8 @@ type Ledger struct {
 	Boundary    string // the uuid of the boundary above the present window
 	WindowStart int64  // the Seq of that window's first record
 	// Closing is the uuid of a boundary below which nothing has been said yet, and
-	// ClosingSummary its summary: a client may write both before it asks for the digest.
+	// ClosingSummary its summary, not yet masked: a client may write both before it
+	// asks for the digest.
 	Closing, ClosingSummary string
 
 	Rewritten int64  // the Seq of the last command that changed files
@@ -68,7 +69,19 @@ type Ledger struct {
 }
 
 // Fold adds the next record of the conversation.
-func (l *Ledger) Fold(r *transcript.Record) {
+func (l *Ledger) Fold(r *transcript.Record) { l.fold(r, nil) }
+
+// Prepare is for transcript.Cursor's field of that name. It reads a prompt, which
+// is the largest part of folding that depends on no other record.
+func (l *Ledger) Prepare(r *transcript.Record) func(*transcript.Record) {
+	if !r.Prompt || len(r.Words) != 1 || r.Words[0].Place == transcript.Plan {
+		return nil
+	}
+	read := readWords(masked(r.Words[0].Text))
+	return func(r *transcript.Record) { l.fold(r, &read) }
+}
+
+func (l *Ledger) fold(r *transcript.Record, prompt *reading) {
 	if r.Abandons != 0 {
 		l.abandon(r.Abandons)
 	}
@@ -89,7 +102,7 @@ func (l *Ledger) Fold(r *transcript.Record) {
 		l.Closing = cmp.Or(r.UUID, "unnamed")
 	case transcript.Summary:
 		if l.Closing != "" {
-			l.ClosingSummary = masked(r.Text)
+			l.ClosingSummary = r.Text
 		}
 	case transcript.Link:
 		l.foldLink(r.Text)
@@ -103,7 +116,7 @@ func (l *Ledger) Fold(r *transcript.Record) {
 	for _, result := range r.Results {
 		l.foldResult(result)
 	}
-	l.foldWords(r)
+	l.foldWords(r, prompt)
 	// Last, since a result's record has the folder in which its command ended.
 	if r.Kind == transcript.User || r.Kind == transcript.Agent {
 		l.foldPlace(r)
@@ -111,7 +124,7 @@ func (l *Ledger) Fold(r *transcript.Record) {
 }
 
 func (l *Ledger) foldPlace(r *transcript.Record) {
-	if r.Cwd != "" {
+	if r.Cwd != "" && r.Cwd != l.Cwd {
 		l.Cwd = slashed(r.Cwd)
 	}
 	if r.Session != "" {
@@ -181,6 +194,31 @@ func before[T interface{ seq() int64 }](list *[]T, seq int64) {
 	*list = slices.DeleteFunc(*list, func(fact T) bool { return fact.seq() >= seq })
 }
 
+// index is slices.IndexFunc without a copy of each fact, some of which are large.
+func index[T any](list []T, fits func(*T) bool) int {
+	for i := range list {
+		if fits(&list[i]) {
+			return i
+		}
+	}
+	return -1
+}
+
+// drop is the same for slices.DeleteFunc.
+func drop[T any](list *[]T, fits func(*T) bool) {
+	kept := 0
+	for i := range *list {
+		if fits(&(*list)[i]) {
+			continue
+		}
+		if kept < i {
+			(*list)[kept] = (*list)[i]
+		}
+		kept++
+	}
+	*list = slices.Delete(*list, kept, len(*list))
+}
+
 // add appends a fact, and forgets the oldest quarter of a full list.
 func add[T any](list *[]T, fact T, limit int) {
 	if len(*list) >= limit {
@@ -199,6 +237,9 @@ func slashed(p string) string {
 
 // resolve makes p absolute, as far as its text allows.
 func resolve(dir, p string) string {
+	if p == "" && dir != "" {
+		return dir
+	}
 	if p = slashed(p); strings.ContainsAny(p[:1], "/~$") || len(p) > 1 && p[1] == ':' {
 		return p
 	}

@@ -27,13 +27,13 @@ type Lesson struct {
 }
 
 func (l *Ledger) foldLesson(run Run) {
-	same := func(lesson Lesson) bool { return lesson.Failed.Command == run.Command && lesson.Failed.Dir == run.Dir }
+	same := func(lesson *Lesson) bool { return lesson.Failed.Command == run.Command && lesson.Failed.Dir == run.Dir }
 	if run.Status == outcome.Failed && !run.Setup && run.IsCheck() {
 		l.learn(run) // it did run, so it can be the cure of a call that did not
 	}
 	if run.Status == outcome.Failed {
 		lesson := Lesson{Origin: run.Origin, Failed: run, Times: 1}
-		if i := slices.IndexFunc(l.Lessons, same); i >= 0 {
+		if i := index(l.Lessons, same); i >= 0 {
 			if old := l.Lessons[i]; old.Failed.Line == run.Line {
 				lesson.Times, lesson.Worked, lesson.Dir, lesson.Passed = old.Times+1, old.Worked, old.Dir, old.Passed
 			}
@@ -45,12 +45,12 @@ func (l *Ledger) foldLesson(run Run) {
 		return
 	}
 	// The same call ran after all, so there is nothing to avoid.
-	l.Lessons = slices.DeleteFunc(l.Lessons, func(lesson Lesson) bool {
-		return same(lesson) || len(lesson.Failed.Steps) == 1 && slices.ContainsFunc(run.Steps, lesson.Failed.Steps[0].Same) && len(run.Steps) == 1
+	drop(&l.Lessons, func(lesson *Lesson) bool {
+		return same(lesson) || len(run.Steps) == 1 && len(lesson.Failed.Steps) == 1 && run.Steps[0].Same(lesson.Failed.Steps[0])
 	})
 	// After an install, whatever works may work for that reason.
 	if roleOf(run) == shell.Install {
-		l.Lessons = slices.DeleteFunc(l.Lessons, func(lesson Lesson) bool {
+		drop(&l.Lessons, func(lesson *Lesson) bool {
 			return lesson.Worked == "" && lesson.Failed.Setup && roleOf(lesson.Failed) != shell.Install && lesson.Call >= run.Call-cureReach
 		})
 	}

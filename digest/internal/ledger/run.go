@@ -81,12 +81,14 @@ type ending struct {
 
 func (l *Ledger) foldRun(r transcript.Result) {
 	e := ending{command: r.Call.Arg("command"), failed: r.IsError && r.Detail("returnCodeInterpretation") == "", byUser: r.Call.ByUser}
-	if !r.IsError && shell.OnlyLooks(e.command) {
+	job := r.Detail("backgroundTaskId")
+	background := job != "" || r.Call.Arg("run_in_background") == "true"
+	if !r.IsError && !background && shell.OnlyLooks(e.command) {
 		return
 	}
 	script := shell.Parse(e.command)
 	work := slices.DeleteFunc(slices.Clone(script.Steps), isChatter)
-	if job := r.Detail("backgroundTaskId"); job != "" || r.Call.Arg("run_in_background") == "true" {
+	if background {
 		if !r.IsError {
 			l.startJob(cmp.Or(job, jobIn(r.Output())), script.Core, false)
 			l.addRun(l.newRun(script, work)) // whatever it gave before is no longer its last state
@@ -143,13 +145,24 @@ func (l *Ledger) newRun(script shell.Script, work []shell.Step) Run {
 		run.Dir = resolve(l.Cwd, script.Steps[0].Dir)
 	}
 	for _, s := range work[:min(len(work), maxSteps)] {
-		step := Step{Text: Line(s.Text, maxCommand), Key: Line(s.Key, maxCommand), Kind: s.Kind, Dir: resolve(l.Cwd, s.Dir)}
+		step := Step{Text: run.Script, Kind: s.Kind, Dir: resolve(l.Cwd, s.Dir), Words: make([]string, 0, min(len(s.Words), maxWords))}
+		if s.Text != script.Core {
+			step.Text = Line(s.Text, maxCommand)
+		}
+		if step.Key = step.Text; s.Key != s.Text {
+			step.Key = Line(s.Key, maxCommand)
+		}
 		// Words of the masked key, since a secret is often known only by the word before it.
 		for _, word := range s.Words[:min(len(s.Words), maxWords)] {
-			if len(word) > maxCommand/2 || step.Key != s.Key && !strings.Contains(step.Key, word) {
+			switch at := strings.Index(step.Key, word); {
+			case len(word) > maxCommand/2 || at < 0 && step.Key != s.Key:
 				word = "…"
+			case at < 0:
+				word = strings.Clone(word)
+			default:
+				word = step.Key[at : at+len(word)]
 			}
-			step.Words = append(step.Words, strings.Clone(word))
+			step.Words = append(step.Words, word)
 		}
 		run.Steps = append(run.Steps, step)
 	}
@@ -192,19 +205,17 @@ func (l *Ledger) addRun(run Run) {
 		return
 	}
 	if len(l.Runs) >= maxRuns {
-		kept := make([]Run, 0, maxRuns)
 		checks, others := 0, 0
-		for _, r := range slices.Backward(l.Runs) {
+		for i := len(l.Runs) - 1; i >= 0; i-- {
 			count := &others
-			if r.IsCheck() {
+			if l.Runs[i].IsCheck() {
 				count = &checks
 			}
-			if *count++; *count <= maxRuns/4 {
-				kept = append(kept, r)
+			if *count++; *count > maxRuns/4 {
+				l.Runs[i].Steps = nil
 			}
 		}
-		slices.Reverse(kept)
-		l.Runs = kept
+		drop(&l.Runs, func(r *Run) bool { return r.Steps == nil })
 	}
 	l.Runs = append(l.Runs, run)
 }

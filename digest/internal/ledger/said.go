@@ -1,8 +1,8 @@
 package ledger
 
 import (
-	"cmp"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/carryover/carryover/digest/internal/prose"
 	"github.com/carryover/carryover/digest/redact"
@@ -47,10 +47,27 @@ func (s Said) Only(forms ...prose.Form) bool {
 	return !slices.ContainsFunc(s.Sentences, func(x prose.Sentence) bool { return x.Form != prose.Nudge && !slices.Contains(forms, x.Form) })
 }
 
-func (l *Ledger) foldWords(r *transcript.Record) {
+// reading is what a masked message says by itself.
+type reading struct {
+	text string
+	said Said
+}
+
+func readWords(text string) reading {
+	s := Said{Message: prose.Read(text), Times: 1}
+	own := s.String()
+	s.Long, s.Topics = utf8.RuneCountInString(own) > longMessage, prose.TopicsOf(own)
+	if !s.Long {
+		s.Bearing = prose.BearingOf(own)
+	}
+	return reading{text, s}
+}
+
+// foldWords takes the reading of a prompt if there is one already.
+func (l *Ledger) foldWords(r *transcript.Record, prompt *reading) {
 	asked := ""
 	if r.Prompt {
-		if l.Resting {
+		if l.Resting && prose.Asked(l.Reply.Text) != "" {
 			asked = Cut(prose.Asked(masked(l.Reply.Text)), maxAbout)
 		}
 		l.Now.Turn++
@@ -61,24 +78,27 @@ func (l *Ledger) foldWords(r *transcript.Record) {
 			l.addPlan(w.Text, "")
 			continue
 		}
-		text := masked(w.Text)
+		read := prompt
+		if read == nil {
+			read = new(readWords(masked(w.Text)))
+		}
+		text := read.text
 		if w.Place == transcript.Answer {
 			text = redact.MaskAnswer(w.About, text)
 		} else if r.Prompt {
 			text = redact.MaskAnswer(asked, text)
 		}
-		s := Said{Origin: l.Now, Message: prose.Read(text), Place: w.Place, About: Line(w.About, maxAbout), Asked: asked, Times: 1, AfterStop: l.Stopped}
+		s := read.said
+		if text != read.text {
+			s = readWords(text).said
+		}
+		s.Origin, s.Place, s.About, s.Asked, s.AfterStop = l.Now, w.Place, Line(w.About, maxAbout), asked, l.Stopped
 		if l.Stopped && s.About == "" {
 			s.About = l.Refused
 		}
 		if len(s.Sentences) == 0 && !r.Prompt || len(s.Sentences) > 0 && s.Only() && w.Place != transcript.Answer && w.Place != transcript.Command &&
 			(w.Place != transcript.MidTurn || !prose.Mentions(text, "stop|wait|no|nope")) {
 			continue // a nudge
-		}
-		own := s.String()
-		s.Long, s.Topics = len([]rune(own)) > longMessage, prose.TopicsOf(own)
-		if !s.Long {
-			s.Bearing = prose.BearingOf(own)
 		}
 		l.addSaid(s)
 		if r.Prompt {
@@ -92,8 +112,9 @@ func (l *Ledger) foldWords(r *transcript.Record) {
 
 // addSaid keeps only the newest of a message that was said again.
 func (l *Ledger) addSaid(s Said) {
-	for i, old := range slices.Backward(l.Said) {
-		if len(old.Topics) != len(s.Topics) || old.Topics.Shared(s.Topics) < len(s.Topics) || old.About != s.About || prose.Flat(old.String()) != prose.Flat(s.String()) {
+	for i := len(l.Said) - 1; i >= 0; i-- {
+		old := &l.Said[i]
+		if !slices.Equal(old.Topics, s.Topics) || old.About != s.About || prose.Flat(old.String()) != prose.Flat(s.String()) {
 			continue
 		}
 		if s.Times, s.Acknowledged = old.Times, old.Acknowledged; old.Replied { // else it was only sent twice
@@ -108,25 +129,29 @@ func (l *Ledger) addSaid(s Said) {
 	l.Said = append(l.Said, s)
 }
 
-// pruneSaid forgets the lighter half of the older messages. A subagent's task
-// is never forgotten.
+// pruneSaid forgets the lighter half of the older messages, and among equals the older.
 func (l *Ledger) pruneSaid() {
-	worth := func(s Said) int {
-		if s.Place == transcript.Task && s.Turn <= 1 {
-			return 100
-		}
-		if s.Place == transcript.Rejection || s.Retracts || s.Retools || s.Lifts || s.Place == transcript.Answer || s.Acknowledged || s.Foreign {
-			return s.Weight() + 2
-		}
-		if s.Weight() == 0 && !slices.ContainsFunc(s.Sentences, func(x prose.Sentence) bool { return !x.Passing && x.Form != prose.Question && x.Form != prose.Errand }) {
-			return -1 // finished business
-		}
-		return s.Weight()
+	var worths [maxSaid * 3 / 4]int
+	for i := range worths {
+		worths[i] = l.Said[i].worth()*maxSaid + i
 	}
-	older := l.Said[:maxSaid*3/4]
-	slices.SortStableFunc(older, func(a, b Said) int { return cmp.Compare(worth(a), worth(b)) })
-	l.Said = slices.Delete(l.Said, 0, len(older)/2)
-	slices.SortStableFunc(l.Said, func(a, b Said) int { return cmp.Compare(a.Seq, b.Seq) })
+	sorted := worths
+	slices.Sort(sorted[:])
+	i := -1
+	drop(&l.Said, func(*Said) bool { i++; return i < len(worths) && worths[i] < sorted[len(sorted)/2] })
+}
+
+// worth ranks a message for pruning. A subagent's task is never forgotten.
+func (s Said) worth() int {
+	switch {
+	case s.Place == transcript.Task && s.Turn <= 1:
+		return 100
+	case s.Place == transcript.Rejection || s.Retracts || s.Retools || s.Lifts || s.Place == transcript.Answer || s.Acknowledged || s.Foreign:
+		return s.Weight() + 2
+	case s.Weight() == 0 && !slices.ContainsFunc(s.Sentences, func(x prose.Sentence) bool { return !x.Passing && x.Form != prose.Question && x.Form != prose.Errand }):
+		return -1 // finished business
+	}
+	return s.Weight()
 }
 
 func (l *Ledger) noteReply(text string) {

@@ -12,7 +12,23 @@ func masked(text string) string { return redact.Mask(redact.Plain(text)) }
 
 // Line masks a text, puts it on one line and then cuts it to limit bytes.
 func Line(text string, limit int) string {
-	return Cut(prose.OneLine(masked(text)), limit)
+	return Cut(prose.OneLine(leading(masked(text), limit)), limit)
+}
+
+// leading returns a start of text that is over limit bytes however its white
+// space is folded, or else all of it.
+func leading(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	for i := range len(text) {
+		if c := text[i]; c > ' ' && c < utf8.RuneSelf {
+			if limit--; limit < 0 {
+				return text[:i+1]
+			}
+		}
+	}
+	return text
 }
 
 // Cut shortens a masked text to about limit bytes, and marks the cut.

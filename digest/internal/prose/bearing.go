@@ -22,14 +22,14 @@ func BearingOf(text string) Bearing {
 			"change of plan|after all|never mind|nevermind|go ahead and"),
 		Uses: w.has("use|using"),
 	}
-	if !b.Uses && !w.has("instead of|rather than|not|no") {
-		return b
-	}
-	list := w.list()
-	for i := 1; i < len(list); i++ {
-		pair := list[max(i-2, 0)] + " " + list[i-1]
-		if isIn(list[i-1], "not|no") || isIn(pair, "instead of|rather than|than use|dont use|never use|stop using") {
-			b.Against = append(b.Against, list[i])
+	ruling := setOf("not|no|instead of|rather than|than use|dont use|never use|stop using")
+	for i := w.find(ruling, 0); i >= 0; i = w.find(ruling, i+1) {
+		next := i + 2
+		if isIn(w.word(i), "not|no") {
+			next--
+		}
+		if next < len(w.marks) && w.word(next) != "," {
+			b.Against = append(b.Against, w.word(next))
 		}
 	}
 	b.Against = slices.DeleteFunc(b.Against, func(word string) bool { return isIn(word, functionWords) })

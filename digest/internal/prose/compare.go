@@ -1,10 +1,10 @@
 package prose
 
 import (
-	"hash/fnv"
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // Flat returns a text's letters and digits in lower case, so that quoting,
@@ -28,40 +28,66 @@ type Topics []uint32
 // of characters.
 func TopicsOf(text string) Topics {
 	const stem = 6
-	t := make(Topics, 0, len(text)/8)
-	for word := range strings.FieldsFuncSeq(strings.ToLower(text), func(r rune) bool { return (r < 'a' || r > 'z') && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-		switch {
-		case strings.ContainsFunc(word, isWide):
+	var room [128]uint32
+	t, common := Topics(room[:0]), setOf(functionWords)
+	for text = strings.ToLower(text); text != ""; {
+		var word string
+		switch word, text = nextWord(text); {
+		case !isASCII(word) && strings.ContainsFunc(word, isWide):
 			runes := []rune(word)
 			for i := range len(runes) - 1 {
 				if !unicode.Is(unicode.Hiragana, runes[i]) { // mostly grammar
 					t = append(t, Hash(string(runes[i:i+2])))
 				}
 			}
-		case len(word) > 2 && (len(word) > stem+1 || !isIn(word, functionWords)):
+		case len(word) > 2 && (len(word) > stem+1 || !common.has(word)):
 			t = append(t, Hash(stemOf(word, stem)))
 		}
 	}
-	if len(t) == 0 {
-		return nil // as it is after saving and loading
-	}
 	slices.Sort(t)
-	return slices.Compact(t)
+	return append(Topics(nil), slices.Compact(t)...)
 }
 
-// Hash returns a short stand-in for a text.
+// nextWord cuts the leading letters and digits, and one character more, from a
+// text in lower case.
+func nextWord(text string) (word, rest string) {
+	for i := 0; i < len(text); {
+		if c := text[i]; c-'a' < 26 || c-'0' < 10 {
+			i++
+			continue
+		} else if c < utf8.RuneSelf {
+			return text[:i], text[i+1:]
+		}
+		r, width := utf8.DecodeRuneInString(text[i:])
+		if !unicode.IsLetter(r) && !unicode.IsDigit(r) {
+			return text[:i], text[i+width:]
+		}
+		i += width
+	}
+	return text, ""
+}
+
+// Hash returns a short stand-in for a text: its FNV-1a.
 func Hash(text string) uint32 {
-	h := fnv.New32a()
-	_, _ = h.Write([]byte(text)) // it cannot fail
-	return h.Sum32()
+	h := uint32(2166136261)
+	for i := range len(text) {
+		h = (h ^ uint32(text[i])) * 16777619
+	}
+	return h
 }
 
 func stemOf(word string, length int) string {
-	for _, suffix := range [...]string{"ing", "ed", "es", "s", "e"} {
-		if short, ok := strings.CutSuffix(word, suffix); ok && len(short) > 2 {
-			word = short
-			break
-		}
+	suffix := 0
+	switch n := len(word); {
+	case n > 5 && strings.HasSuffix(word, "ing"):
+		suffix = 3
+	case n > 4 && word[n-2] == 'e' && (word[n-1] == 'd' || word[n-1] == 's'):
+		suffix = 2
+	case n > 3 && (word[n-1] == 's' || word[n-1] == 'e'):
+		suffix = 1
+	}
+	if word = word[:len(word)-suffix]; len(word) <= length {
+		return word
 	}
 	for i := range word {
 		if length--; length < 0 {

@@ -8,12 +8,12 @@ import (
 // weigh judges each sentence by its own wording, and then by its neighbours.
 func (m *Message) weigh(long bool) {
 	const terse = 70 // bytes; a rule in a long brief is short, and a description is not
-	var own strings.Builder
+	own := make([]words, len(m.Sentences))
 	pasted, asked, complained, heading := !m.Whole(), false, false, 0
 	for i := range m.Sentences {
 		s := &m.Sentences[i]
 		w := wordsOf(s.Text)
-		own.WriteString(string(w))
+		own[i] = w
 		s.Form, s.Weight = weigh(s.Text, w)
 		s.Passing, s.Item = isPassing(s.Text, w), isItem(s.Text)
 		s.Refers = i > 0 && !s.Gap && s.Weight >= Restricting && refersBack(w)
@@ -38,7 +38,7 @@ func (m *Message) weigh(long bool) {
 		complained = w.without(assent).starts("why did you|why are you|why do you|why would you|who told you")
 		asked = asked || w.has("can you|could you|can we|could we") && s.Weight < General
 	}
-	m.Foreign = isForeign(words(own.String()))
+	m.Foreign = isForeign(own)
 }
 
 func isItem(text string) bool {
@@ -50,8 +50,7 @@ func isItem(text string) bool {
 // refersBack reports whether a sentence's subject lies in the one before, so that
 // by itself it would rule on something else.
 func refersBack(w words) bool {
-	first, _, _ := strings.Cut(string(w.without(assent))[len(" , "):], " , ")
-	return words(" , " + first + " ").has("in it|to it|of it|on it|from it|with it|touch it|change it|do that|use that|them|in there|that one")
+	return w.without(assent).firstClause().has("in it|to it|of it|on it|from it|with it|touch it|change it|do that|use that|them|in there|that one")
 }
 
 // withContext adds to a choice of sentences those that they cannot do without:
@@ -73,7 +72,7 @@ func (m Message) withContext(keep func(i int) bool) []bool {
 // Rules returns the clauses of a sentence that are worded as rules.
 func Rules(sentence string) (clauses []string) {
 	for clause := range strings.SplitSeq(strings.ReplaceAll(sentence, " and ", ", "), ", ") {
-		if wording(clause, wordsOf(clause)) >= Restricting {
+		if wording(wordsOf(clause)) >= Restricting {
 			clauses = append(clauses, clause)
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"sync/atomic"
 )
 
-// phraseSet is a list of phrases, which "|" divides, sorted by how they start.
+// phraseSet is a list of phrases, which "|" divides, sorted by their first word.
 // Looking up each word of a sentence costs far less than searching the sentence
 // for each phrase.
 type phraseSet struct {
@@ -15,46 +15,48 @@ type phraseSet struct {
 	next    []uint16    // the same for the next phrase in the slot
 }
 
-// sets holds the lists that were used lately, each in one of two places.
+// sets holds the lists that have been used. They are constants, and far fewer.
 var sets [512]atomic.Pointer[phraseSet]
 
 func setOf(list string) *phraseSet {
-	at := len(list)
+	start := uint(len(list))
 	if list != "" {
-		at = (at*31+int(list[0]))*31 + int(list[len(list)/2])*7 + int(list[len(list)-1])
+		start = (start*31+uint(list[0]))*31 + uint(list[len(list)/2])*7 + uint(list[len(list)-1])
 	}
-	at %= len(sets)
-	newer := sets[at].Load()
-	if newer != nil && newer.list == list {
-		return newer
+	for i := range uint(len(sets)) {
+		place := &sets[(start+i)%uint(len(sets))]
+		if place.Load() == nil {
+			place.CompareAndSwap(nil, newSet(list))
+		}
+		if set := place.Load(); set.list == list {
+			return set
+		}
 	}
-	if older := sets[at^1].Load(); older != nil && older.list == list {
-		return older
-	}
+	return newSet(list)
+}
+
+func newSet(list string) *phraseSet {
 	set := &phraseSet{list: list, phrases: strings.Split(list, "|")}
 	set.next = make([]uint16, len(set.phrases))
 	for i, phrase := range set.phrases {
-		if phrase != "" {
-			set.next[i], set.first[slot(phrase)] = set.first[slot(phrase)], uint16(i+1)
-		}
-	}
-	if sets[at].Store(set); newer != nil {
-		sets[at^1].Store(newer)
+		word, _, _ := strings.Cut(phrase, " ")
+		first := &set.first[slotOf(word)]
+		set.next[i], *first = *first, uint16(i+1)
 	}
 	return set
 }
 
-// slot goes by a text's first two bytes. A word of one is followed by a space.
-func slot(text string) byte {
-	if len(text) == 1 {
-		return text[0]*29 + ' '
+func slotOf(word string) byte {
+	if word == "" {
+		return 0
 	}
-	return text[0]*29 + text[1]
+	return word[0]*29 + word[len(word)/2]*7 + word[len(word)-1]*3 + byte(len(word))*59
 }
 
-// leads reports whether text starts with one of the phrases and then a space.
-func (p *phraseSet) leads(text string) bool {
-	for i := p.first[slot(text)]; i > 0; i = p.next[i-1] {
+// leads reports whether text, whose first word has that slot, starts with one of
+// the phrases and then a space.
+func (p *phraseSet) leads(text string, slot byte) bool {
+	for i := p.first[slot]; i > 0; i = p.next[i-1] {
 		if phrase := p.phrases[i-1]; len(text) > len(phrase) && text[len(phrase)] == ' ' && text[:len(phrase)] == phrase {
 			return true
 		}
@@ -62,15 +64,14 @@ func (p *phraseSet) leads(text string) bool {
 	return false
 }
 
-func isIn(word, list string) bool {
-	if word == "" {
-		return false
-	}
-	p := setOf(list)
-	for i := p.first[slot(word)]; i > 0; i = p.next[i-1] {
+// has reports whether a single word is one of the phrases.
+func (p *phraseSet) has(word string) bool {
+	for i := p.first[slotOf(word)]; i > 0; i = p.next[i-1] {
 		if p.phrases[i-1] == word {
 			return true
 		}
 	}
 	return false
 }
+
+func isIn(word, list string) bool { return setOf(list).has(word) }

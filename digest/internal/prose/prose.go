@@ -130,18 +130,20 @@ func Sentences(text string) (list []string) {
 // OneLine puts single spaces between a text's words, and none around them.
 func OneLine(text string) string {
 	text = strings.TrimSpace(text)
+	var odd byte
 	for i := range len(text) {
-		if c := text[i]; c < ' ' || c >= utf8.RuneSelf || c == ' ' && text[i-1] == ' ' {
-			return strings.Join(strings.Fields(text), " ")
-		}
+		odd |= text[i] | (text[i] - ' ') // the top bit is set for a control character too
 	}
-	return text
+	if odd < utf8.RuneSelf && !strings.Contains(text, "  ") {
+		return text
+	}
+	return strings.Join(strings.Fields(text), " ")
 }
 
 func sentenceEnd(text string) int {
 	inCode, clause, space := false, 0, 0
 	for i, r := range text {
-		if r >= 'a' && r <= 'z' && i <= maxSentence {
+		if uint32(r-'a') < 26 && i <= maxSentence {
 			continue
 		}
 		_, width := utf8.DecodeRuneInString(text[i:])

@@ -23,7 +23,7 @@ func TestFastPathsChangeNothing(t *testing.T) {
 		}
 		w, phrases := wordsOf(text), rapid.SliceOfN(rapid.StringMatching(`[abé]{1,2}( [ab])?`), 1, 5).Draw(t, "phrases")
 		list := strings.Join(phrases, "|")
-		if want := slices.ContainsFunc(phrases, func(p string) bool { return strings.Contains(string(w), " "+p+" ") }); w.has(list) != want {
+		if want := slices.ContainsFunc(phrases, func(p string) bool { return strings.Contains(w.text, " "+p+" ") }); w.has(list) != want {
 			t.Errorf("%q has %q: want %v", w, list, want)
 		}
 		for _, word := range w.list() {

@@ -1,7 +1,6 @@
 package prose
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -30,7 +29,7 @@ func weigh(text string, w words) (Form, int) {
 	if isNudge(w) && !w.has("from now on") || w.without(assent).starts("hang on|hold on|one sec|one moment|just a sec|just a moment|give me a") {
 		return Nudge, 0
 	}
-	weight := wording(text, w)
+	weight := wording(w)
 	core := w.without(assent)
 	polite := core.starts("can you|could you|would you|will you|can we|could we")
 	switch {
@@ -50,12 +49,11 @@ func weigh(text string, w words) (Form, int) {
 	return Order, weight
 }
 
-func wording(text string, w words) (weight int) {
-	wide := utf8.RuneCountInString(text) != len(text)
+func wording(w words) (weight int) {
 	switch {
-	case w.has(general) || w.opens(generalOpeners) || w.has(generalModals) || w.has(foreignGeneral) || wide && w.holds(foreignGeneralStems):
+	case w.has(general) || w.opens(generalOpeners) || w.has(generalModals) || w.has(foreignGeneral) || w.holds(foreignGeneralStems):
 		weight = General
-	case restricts(w) || forbids(w) || setsHabit(w) || w.has(foreignRestricting) || wide && w.holds(foreignRestrictingStems):
+	case restricts(w) || forbids(w) || setsHabit(w) || w.has(foreignRestricting) || w.holds(foreignRestrictingStems):
 		weight = Restricting
 	case w.starts("my") && w.has("is|are") && !w.has("mistake|question|guess"):
 		weight = Restricting // a fact about the person, which no file will tell again
@@ -88,7 +86,7 @@ func setsHabit(w words) bool {
 	if w.has("every|each") && w.has("before|after|when") && !w.has(narrating) {
 		return true
 	}
-	return w.starts("when|if|where possible|before|after") && strings.Contains(string(w[len(" , "):]), " , ") &&
+	return w.starts("when|if|where possible|before|after") && len(w.firstClause().marks) < len(w.marks) &&
 		w.opens(mannerVerbs+"|ask") && !w.has(pointing) && !w.has("done")
 }
 
@@ -103,15 +101,15 @@ func isAddressed(w words) bool {
 // number, by telling what happened or by thinking aloud.
 func isPassing(text string, w words) bool {
 	// In a terse rule with its reason, "it" has the first clause to point at.
-	core := w.without(assent)
-	first, _, _ := strings.Cut(string(core)[len(" , "):], " , ")
-	if list := core.list(); len(list) > 10 {
-		first = string(core)
-	} else if len(list) > 2 && isIn(list[0], workVerbs) && (!isIn(list[0], mannerVerbs) || isIn(list[1], "a|an|the|up") || isIn(list[2], "a|an")) {
-		return true // "write a draft"; a rule would say "write drafts"
+	first := w.without(assent)
+	if first.count() <= 10 {
+		if list := first.list(); len(list) > 2 && isIn(list[0], workVerbs) && (!isIn(list[0], mannerVerbs) || isIn(list[1], "a|an|the|up") || isIn(list[2], "a|an")) {
+			return true // "write a draft"; a rule would say "write drafts"
+		}
+		first = first.firstClause()
 	}
-	return words(" , "+first+" ").has(pointing) || w.has("now|next|again|today|option|lets|and then") || w.has(narrating) ||
-		hasPointingNumber(w) || strings.ContainsAny(text, "{}#") || w.starts(programs)
+	return first.has(pointing) || w.has("now|next|again|today|option|lets|and then") || w.has(narrating) ||
+		strings.ContainsFunc(text, unicode.IsDigit) && hasPointingNumber(w) || strings.ContainsAny(text, "{}#") || w.starts(programs)
 }
 
 // hasPointingNumber tells "skip 5 and 7" from "max 80 columns".
@@ -136,12 +134,9 @@ func forbids(w words) bool {
 // precedesGerund finds the likes of "before committing", which name an occasion
 // that comes again.
 func precedesGerund(w words, leading string) bool {
-	if !strings.Contains(string(w), "ing") {
-		return false
-	}
-	list := w.list()
-	for i, word := range list[:max(len(list)-1, 0)] {
-		if isIn(word, leading) && strings.HasSuffix(list[i+1], "ing") {
+	set := setOf(leading)
+	for i := w.find(set, 0); i >= 0 && i+1 < len(w.marks); i = w.find(set, i+1) {
+		if strings.HasSuffix(w.word(i+1), "ing") {
 			return true
 		}
 	}
@@ -156,7 +151,7 @@ func saysHow(order []string) bool {
 func isQuestion(text string, core words, weight int) bool {
 	end := strings.TrimRight(text, ` )"'*!`)
 	if strings.HasSuffix(end, "?") || strings.HasSuffix(end, "？") {
-		tagged := weight >= Restricting && !core.starts(asking) && isIn(strings.ToLower(strings.TrimSuffix(end[strings.LastIndex(end, ",")+1:], "?")), " ok| okay| understood| got it| yes| please")
+		tagged := weight >= Restricting && !core.starts(asking) && strings.Contains(end, ",") && wordsOf(end[strings.LastIndex(end, ",")+1:]).is("ok|okay|understood|got it|yes|please")
 		return !tagged
 	}
 	if core.holds(foreignAskingStems) || strings.HasSuffix(end, " thoughts") {
@@ -167,13 +162,15 @@ func isQuestion(text string, core words, weight int) bool {
 }
 
 func isNudge(w words) bool {
-	list := w.list()
-	if len(list) == 1 && strings.ContainsFunc(list[0], isWide) {
-		return utf8.RuneCountInString(list[0]) <= 10 && w.holds(wideNudges)
+	if w.count() == 1 && strings.ContainsFunc(w.text, isWide) {
+		return utf8.RuneCountInString(w.list()[0]) <= 10 && w.holds(wideNudges)
 	}
-	return !slices.ContainsFunc(list, func(word string) bool {
-		return !isIn(word, nudging) && strings.ContainsFunc(word, unicode.IsLetter)
-	})
+	for word := range w.all {
+		if !isIn(word, nudging) && strings.ContainsFunc(word, unicode.IsLetter) {
+			return false
+		}
+	}
+	return true
 }
 
 // Remarks reports whether a text opens as a description does.

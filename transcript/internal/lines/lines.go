@@ -87,10 +87,20 @@ func (r *Reader) longLine(first []byte) (Batch, error) {
 func (r *Reader) wholeLines(data []byte, err error) []byte {
 	end := len(data)
 	if !errors.Is(err, io.EOF) {
-		end = bytes.LastIndexByte(data, '\n') + 1
+		end = lastLineStart(data)
 	}
 	r.rest = append(r.rest[:0], data[end:]...)
 	return data[:end]
+}
+
+// lastLineStart passes over a long line in strides, since only the search
+// forwards is fast.
+func lastLineStart(data []byte) int {
+	const stride = 256
+	for len(data) > stride && bytes.IndexByte(data[len(data)-stride:], '\n') < 0 {
+		data = data[:len(data)-stride]
+	}
+	return bytes.LastIndexByte(data, '\n') + 1
 }
 
 // fill is io.ReadFull, but a cut-off gzip stream stays an error.
