@@ -25,8 +25,9 @@ type Options struct {
 	// Program is how a shell runs carryover, for the line on searching. If it
 	// is empty there is no such line.
 	Program string
-	// Worktree, if set, confirms edits and commits.
-	Worktree *Worktree
+	// Worktree, if set and unless it returns nil, confirms edits and commits. It is
+	// called once and late, so git can run meanwhile.
+	Worktree func() *Worktree
 	// Extra holds items of the kinds Note and Cue, most important first.
 	Extra []Item
 }
@@ -63,6 +64,7 @@ type builder struct {
 	*ledger.Ledger
 	Options
 	summary    summary
+	worktree   *Worktree
 	candidates []Candidate
 }
 
@@ -80,6 +82,9 @@ func (l *Ledger) Digest(o Options) Digest {
 	b.reverts()
 	b.trailers()
 	b.commands()
+	if o.Worktree != nil {
+		b.worktree = o.Worktree()
+	}
 	b.edits()
 	b.commits()
 	b.plan()
@@ -107,7 +112,9 @@ func (b *builder) offer(c Candidate, at ledger.Origin, objections ...string) boo
 			c.Fate = Cut
 		}
 	}
-	b.candidates = append(b.candidates, c)
+	if c.Fate != Filtered || b.Explain || c.Kind == Failing { // later choices look at failures
+		b.candidates = append(b.candidates, c)
+	}
 	return c.Fate == Kept
 }
 

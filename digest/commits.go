@@ -25,7 +25,7 @@ func (b *builder) commits() {
 		return b.offer(Candidate{Item: Item{Kind: Git, Text: text}, Reason: reason, priority: priorityState}, at, objections...)
 	}
 	told := false
-	switch w := b.Worktree; {
+	switch w := b.worktree; {
 	case w != nil && w.state.Ahead > 0 && b.LastChange(ledger.Commit) > 0:
 		told = offer("Not pushed: "+count(w.state.Ahead, "commit")+on+".", "git says so")
 	case w == nil && unpushed > 0:
@@ -50,8 +50,8 @@ func (b *builder) onBranch() string {
 
 // branch returns the current branch, or "" if that is in doubt.
 func (b *builder) branch() string {
-	if b.Worktree != nil {
-		return ledger.Line(b.Worktree.state.Branch, 100)
+	if b.worktree != nil {
+		return ledger.Line(b.worktree.state.Branch, 100)
 	}
 	for _, c := range slices.Backward(b.Changes) {
 		if c.Op == ledger.Switch || c.Op == ledger.Branch {

@@ -55,11 +55,15 @@ func (b *builder) evidenceFor(i int) (e evidence) {
 
 // echoed reports whether an earlier turn made much the same point.
 func (b *builder) echoed(i int) bool {
-	s := b.Said[i]
-	return slices.ContainsFunc(b.Said[:i], func(old ledger.Said) bool {
-		needed := max(3, (max(len(old.Topics), len(s.Topics))+1)/2) // half of each
-		return old.Replied && min(len(old.Topics), len(s.Topics)) >= needed && old.Weight() > 0 && old.Topics.Shared(s.Topics) >= needed
-	})
+	topics := b.Said[i].Topics
+	for j := range i {
+		old := &b.Said[j]
+		needed := max(3, (max(len(old.Topics), len(topics))+1)/2) // half of each
+		if old.Replied && min(len(old.Topics), len(topics)) >= needed && old.Topics.Shares(topics, needed) && old.Weight() > 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // finished says why a message is done with, if it is.

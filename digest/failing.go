@@ -65,7 +65,7 @@ func (b *builder) failures() {
 // summaryHasFailure reports whether the summary tells of a failure. If the line
 // names nothing, there is nothing in it that a word of failure does not convey.
 func (b *builder) summaryHasFailure(run ledger.Run) bool {
-	if !slices.ContainsFunc([]string{"fail", "error", "warning"}, func(word string) bool { return strings.Contains(b.summary.lower, word) }) {
+	if !slices.ContainsFunc([]string{"fail", "error", "warning"}, func(word string) bool { return b.summary.lower.Contains(word) }) {
 		return false
 	}
 	topics := prose.TopicsOf(run.Line)

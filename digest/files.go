@@ -23,8 +23,8 @@ func (b *builder) edits() {
 	label := "Edited" + b.onBranch() + ", with no commit seen since"
 	for _, t := range b.EditsSince(0) {
 		dirty := t.Seq > settled && b.Now.Turn-t.Turn < turnsUntilOld // people also commit between turns
-		if b.Worktree != nil {
-			dirty, label = b.Worktree.dirty(t.Path), "Edited"+b.onBranch()+" and not committed"
+		if b.worktree != nil {
+			dirty, label = b.worktree.dirty(t.Path), "Edited"+b.onBranch()+" and not committed"
 		}
 		if dirty {
 			open = append(open, t)
@@ -87,17 +87,19 @@ func (b *builder) summaryListsFiles() bool {
 	named := 0
 	for _, t := range b.Touches {
 		if t.Window == b.Now.Window && b.summaryNames(t.Path) {
-			named++
+			if named++; named == 3 {
+				return true
+			}
 		}
 	}
-	return named >= 3
+	return false
 }
 
 // isOverlooked reports whether the summary lacks a file that is plainly in use.
 func (b *builder) isOverlooked(t ledger.Touch) bool {
 	age := b.Now.Call - t.Call
-	return t.Window == b.Now.Window && b.InProject(t.Path) && !b.summaryNames(t.Path) &&
-		(age < 3 && t.Turn == b.Now.Turn && !b.Resting || age <= 2*justRead && t.Times >= 3)
+	return t.Window == b.Now.Window && (age < 3 && t.Turn == b.Now.Turn && !b.Resting || age <= 2*justRead && t.Times >= 3) &&
+		b.InProject(t.Path) && !b.summaryNames(t.Path)
 }
 
 // returnedTo reports whether the work kept coming back to a file, on this

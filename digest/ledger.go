@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"encoding/binary"
-	"encoding/gob"
 	"errors"
 	"hash/crc32"
 	"io"
@@ -13,11 +12,12 @@ import (
 
 	"github.com/carryover/carryover/digest/internal/ledger"
 	"github.com/carryover/carryover/transcript"
+	"github.com/carryover/carryover/transcript/flat"
 	"github.com/carryover/carryover/transcript/store"
 )
 
 // ledgerFormat changes whenever the folding does, so that old ledgers are rebuilt.
-const ledgerFormat = "carryover ledger 1\n"
+const ledgerFormat = "carryover ledger 2\n"
 
 var errLedgerFormat = errors.New("not a ledger of this release")
 
@@ -90,20 +90,18 @@ func (l *Ledger) Folders(limit int) (list []string) {
 	return list
 }
 
-// savedLedger has exported fields for encoding/gob alone.
+// savedLedger has exported fields for package flat alone.
 type savedLedger struct {
-	Cursor *transcript.Cursor
-	Facts  *ledger.Ledger
+	Cursor []byte
+	Facts  ledger.Ledger
 	Gap    int64
 }
 
 // MarshalBinary saves the ledger as a cache, which other releases may refuse.
 func (l *Ledger) MarshalBinary() ([]byte, error) {
-	b := bytes.NewBufferString(ledgerFormat)
-	if err := gob.NewEncoder(b).Encode(savedLedger{&l.cursor, &l.facts, l.gap}); err != nil {
-		return nil, err
-	}
-	return binary.BigEndian.AppendUint32(b.Bytes(), crc32.ChecksumIEEE(b.Bytes())), nil
+	cursor, err := l.cursor.MarshalBinary()
+	b := flat.Append(append(make([]byte, 0, 256<<10), ledgerFormat...), &savedLedger{cursor, l.facts, l.gap})
+	return binary.BigEndian.AppendUint32(b, crc32.ChecksumIEEE(b)), err
 }
 
 // UnmarshalBinary restores a saved ledger. After an error the ledger is empty.
@@ -113,11 +111,11 @@ func (l *Ledger) UnmarshalBinary(data []byte) error {
 	if end < len(ledgerFormat) || !bytes.HasPrefix(data, []byte(ledgerFormat)) || crc32.ChecksumIEEE(data[:end]) != binary.BigEndian.Uint32(data[end:]) {
 		return errLedgerFormat
 	}
-	saved := savedLedger{Cursor: &l.cursor, Facts: &l.facts}
-	if err := gob.NewDecoder(bytes.NewReader(data[len(ledgerFormat):end])).Decode(&saved); err != nil {
-		*l = Ledger{}
+	var saved savedLedger
+	var cursor transcript.Cursor
+	if err := errors.Join(flat.Read(string(data[len(ledgerFormat):end]), &saved), cursor.UnmarshalBinary(saved.Cursor)); err != nil {
 		return err
 	}
-	l.gap = saved.Gap
+	*l = Ledger{cursor, saved.Facts, saved.Gap}
 	return nil
 }

@@ -80,7 +80,7 @@ func (b *builder) keepAmendments(choices []choice) {
 			continue
 		}
 		for j := len(b.Said) - 1; j > i; j-- {
-			if later := b.Said[j]; amends(later, rule, j-i) {
+			if later := &b.Said[j]; amends(later, &b.Said[i], j-i) {
 				if choices[j].objection != "" {
 					choices[j] = choice{quote: later.Message, request: choices[j].request, evidence: evidence{signs: []string{"it may change an earlier rule"}}}
 				}
@@ -93,9 +93,12 @@ func (b *builder) keepAmendments(choices []choice) {
 
 // amends reports whether a later message may change what an earlier one ruled.
 // Showing the rule without it would be showing a falsehood.
-func amends(later, rule ledger.Said, distance int) bool {
+func amends(later, rule *ledger.Said, distance int) bool {
 	if later.Long || later.Only(prose.Question) {
 		return false
+	}
+	if !later.Retracts && !later.Retools && !later.Lifts && !rule.Topics.Shares(later.Topics, len(rule.Topics)/2) {
+		return false // as nearly all do, sooner
 	}
 	shared := rule.Topics.Shared(later.Topics)
 	share := float64(shared) / float64(max(len(rule.Topics), 1))

@@ -64,7 +64,7 @@ func TestGitHasTheLastWord(t *testing.T) {
 	s.Bash("git commit -m x other.go", "[main 1a2b3c4] x")
 	s.Edit("committed-by-hand.go")
 	w := &Worktree{gitstate.State{Branch: "fix", Ahead: 2, Dirty: []string{s.Cwd + "/left-out.go", s.Cwd + "/not-ours.go"}}}
-	text := fold(t, s).Digest(Options{Summary: fake.Vague, Worktree: w}).Text
+	text := fold(t, s).Digest(Options{Summary: fake.Vague, Worktree: func() *Worktree { return w }}).Text
 	if !strings.Contains(text, "Edited on `fix` and not committed: left-out.go\n") || !strings.Contains(text, "Not pushed: 2 commits on `fix`") {
 		t.Errorf("got\n%s", text)
 	}

@@ -10,7 +10,7 @@ import (
 
 // summary answers whether the new summary holds something already.
 type summary struct {
-	lower  string // in lower case, with single spaces
+	lower  prose.Haystack // in lower case, with single spaces
 	flat   prose.Haystack
 	lines  []prose.Topics
 	where  map[uint32][]int // for each topic, the lines that have it
@@ -21,19 +21,27 @@ type summary struct {
 // reading is what is compared of a text. Each is asked about several times in a row.
 type reading struct {
 	text, flat string
-	topics     prose.Topics
+	topics     prose.Topics // nil until they are needed
 }
 
 func (s summary) read(text string) *reading {
 	if s.last.text != text {
-		*s.last = reading{text, prose.Flat(text), prose.TopicsOf(text)}
+		*s.last = reading{text: text, flat: prose.Flat(text)}
 	}
 	return s.last
 }
 
+func (s summary) topicsOf(text string) prose.Topics {
+	r := s.read(text)
+	if r.topics == nil {
+		r.topics = prose.TopicsOf(text)
+	}
+	return r.topics
+}
+
 func newSummary(text string) summary {
 	text = redact.Mask(redact.Plain(text)) // as the ledger's texts are
-	s := summary{lower: normal(text), flat: prose.NewHaystack(prose.Flat(text)), where: map[uint32][]int{}, last: new(reading)}
+	s := summary{lower: prose.NewHaystack(normal(text)), flat: prose.NewHaystack(prose.Flat(text)), where: map[uint32][]int{}, last: new(reading)}
 	for line := range strings.Lines(text) {
 		topics := prose.TopicsOf(line)
 		for _, topic := range topics {
@@ -93,18 +101,21 @@ func (s summary) abridges(text string) bool {
 
 // retells reports whether one line of the summary has most of a text's topics.
 func (s summary) retells(text string) bool {
-	topics := s.read(text).topics
+	topics := s.topicsOf(text)
 	return s.quotes(text) || len(topics) > 1 && s.lineShare(topics) >= 0.7
 }
 
 // touches reports whether the summary as a whole has most of a text's topics.
 func (s summary) touches(text string) bool {
-	return s.quotes(text) || len(s.where) > 0 && s.share(s.read(text).topics) >= 0.75
+	return s.quotes(text) || len(s.where) > 0 && s.share(s.topicsOf(text)) >= 0.75
 }
 
 // names reports whether the summary has a command, a name or a number as a
 // whole, and not just as the start of a longer one.
-func (s summary) names(text string) bool { return hasWhole(s.lower, normal(text)) }
+func (s summary) names(text string) bool {
+	part := normal(text)
+	return s.lower.MayContain(part) && hasWhole(s.lower.Text, part)
+}
 
 func hasWhole(text, part string) bool {
 	isWord := func(c byte) bool { return c == '_' || c >= '0' && c <= '9' || c >= 'a' && c <= 'z' }
@@ -114,7 +125,8 @@ func hasWhole(text, part string) bool {
 			break
 		}
 		at += n
-		after := text[at+len(part):] + "  "
+		after := [2]byte{' ', ' '}
+		copy(after[:], text[at+len(part):])
 		joined := isWord(after[0]) || part[0] != '#' && strings.ContainsRune(":-/", rune(after[0])) && isWord(after[1]) && !strings.Contains(path.Ext(part), ".")
 		if !joined && (at == 0 || !isWord(text[at-1]) || !isWord(part[0])) {
 			return true

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/carryover/carryover/digest"
@@ -37,7 +38,7 @@ func (h *hook) afterCompaction(ctx context.Context) (reply, error) {
 		h.debug("another registration of this hook has the digest")
 		return reply{}, err
 	}
-	o := digest.Options{Summary: h.takeSummary(s), Worktree: worktree()}
+	o := digest.Options{Summary: h.takeSummary(s), Worktree: worktree}
 	o.Extra = h.folderNotes(l, o.Summary)
 	if !h.config().ArchiveOff {
 		o.Program = h.program()
@@ -69,7 +70,7 @@ func (h *hook) readWorktree(ctx context.Context, limit time.Duration) func() *di
 			answer <- digest.ReadWorktree(soon, h.cwd, h.Environ)
 		}
 	}()
-	return func() *digest.Worktree { return <-answer }
+	return sync.OnceValue(func() *digest.Worktree { return <-answer })
 }
 
 // digestName sorts a session's saved digests by time.

@@ -38,7 +38,7 @@ func (h *hook) handOff(ctx context.Context, path string) error {
 	if err != nil || !h.claimCompaction(subject{agent: "end"}, l.Progress()) {
 		return err
 	}
-	d := l.Digest(digest.Options{Handoff: true, Worktree: worktree()})
+	d := l.Digest(digest.Options{Handoff: true, Worktree: worktree})
 	if d.Text != "" {
 		h.saveDigest("handoff", d.Text)
 	}

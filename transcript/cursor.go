@@ -24,7 +24,7 @@ type Cursor struct {
 	state cursorState
 }
 
-// cursorState has exported fields for encoding/gob alone.
+// cursorState has exported fields for package flat alone.
 type cursorState struct {
 	Offset   int64
 	Seal     uint32 // the checksum of the bytes before Offset

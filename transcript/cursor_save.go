@@ -1,20 +1,29 @@
 package transcript
 
 import (
-	"bytes"
-	"encoding/gob"
+	"errors"
+	"strings"
+
+	"github.com/carryover/carryover/transcript/flat"
 )
+
+// cursorFormat changes whenever cursorState or the meaning of its values does.
+const cursorFormat = "cursor 2\n"
+
+var errCursorFormat = errors.New("not a cursor of this release")
 
 // MarshalBinary saves the Cursor. The form may change with any release, so it
 // belongs in a cache.
 func (c *Cursor) MarshalBinary() ([]byte, error) {
-	var b bytes.Buffer
-	err := gob.NewEncoder(&b).Encode(&c.state)
-	return b.Bytes(), err
+	return flat.Append([]byte(cursorFormat), &c.state), nil
 }
 
 // UnmarshalBinary restores what MarshalBinary saved.
 func (c *Cursor) UnmarshalBinary(data []byte) error {
 	c.state = cursorState{}
-	return gob.NewDecoder(bytes.NewReader(data)).Decode(&c.state)
+	state, ok := strings.CutPrefix(string(data), cursorFormat)
+	if !ok {
+		return errCursorFormat
+	}
+	return flat.Read(state, &c.state)
 }

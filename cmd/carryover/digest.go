@@ -63,7 +63,7 @@ func (c *digestCmd) Run(a *app) error {
 	}
 	o := digest.Options{Summary: compaction.Summary, Preserved: compaction.Preserved, Handoff: n == 0, Explain: c.Explain}
 	if n == 0 {
-		o.Worktree = a.worktree(ctx, outline.Cwd)
+		o.Worktree = func() *digest.Worktree { return a.worktree(ctx, outline.Cwd) }
 	}
 	d := l.Digest(o)
 	report := digestReport{

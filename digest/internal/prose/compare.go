@@ -10,15 +10,17 @@ import (
 // Flat returns a text's letters and digits in lower case, so that quoting,
 // spacing and punctuation make no difference to a comparison.
 func Flat(text string) string {
-	return strings.Map(func(r rune) rune {
-		if r >= 'a' && r <= 'z' {
-			return r
+	var room [maxSentence]byte
+	flat := room[:0]
+	for _, r := range text {
+		switch {
+		case uint32(r|0x20-'a') < 26:
+			flat = append(flat, byte(r|0x20))
+		case r != ' ' && (unicode.IsLetter(r) || unicode.IsDigit(r)):
+			flat = utf8.AppendRune(flat, unicode.ToLower(r))
 		}
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, text)
+	}
+	return string(flat)
 }
 
 // Topics is the set of a text's telling words: the hashes of their stems, sorted.
@@ -110,6 +112,21 @@ func (t Topics) Shared(other Topics) (n int) {
 		}
 	}
 	return n
+}
+
+// Shares reports whether Shared is at least n, and gives up as soon as it cannot be.
+func (t Topics) Shares(other Topics, n int) bool {
+	for n > 0 && len(t) >= n && len(other) >= n {
+		switch {
+		case t[0] < other[0]:
+			t = t[1:]
+		case t[0] > other[0]:
+			other = other[1:]
+		default:
+			t, other, n = t[1:], other[1:], n-1
+		}
+	}
+	return n <= 0
 }
 
 // Share returns the part of t that other has too, and 1 if t is empty.

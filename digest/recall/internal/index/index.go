@@ -22,7 +22,7 @@ import (
 )
 
 const (
-	version     = 1
+	version     = 2
 	application = 0x436f7672 // "Covr"
 	// patience is how long one side waits for the other's transaction.
 	patience = 5 * time.Second
