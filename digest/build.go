@@ -86,7 +86,9 @@ func (l *Ledger) Digest(o Options) Digest {
 		b.worktree = o.Worktree()
 	}
 	b.edits()
+	b.drafts()
 	b.commits()
+	b.merge()
 	b.plan()
 	b.tasks()
 	b.jobs()

@@ -2,6 +2,7 @@ package digest
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -25,8 +26,9 @@ func (b *builder) commands() {
 	b.lastCheck()
 	habits := slices.Clone(b.Habits)
 	slices.SortStableFunc(habits, func(x, y ledger.Habit) int { return cmp.Compare(b.likelihood(y), b.likelihood(x)) })
-	b.offerHabits(habits, true, checkBytes)
-	b.offerHabits(habits, false, otherBytes)
+	attended := slices.ContainsFunc(habits, func(h ledger.Habit) bool { return h.Kind.IsCheck() && b.summaryHasHabit(h) })
+	b.offerHabits(habits, true, attended, checkBytes)
+	b.offerHabits(habits, false, attended, otherBytes)
 }
 
 func (b *builder) lastCheck() {
@@ -48,12 +50,13 @@ func (b *builder) lastCheck() {
 		c.label, c.part = commandsLabel, b.command(run.Command, run.Dir)+" ("+result+")"
 		b.offer(c, run.Origin, when(run.IsThrowaway(), "a throwaway command"),
 			when(b.LastChange(ledger.Commit, ledger.Switch) > run.Seq || b.isGone(run.Dir), "the work has moved on from it"),
-			when(b.summary.names(run.Command) && (since == "" || !b.summary.retells(run.Command+" passed")), inSummary))
+			when(b.summary.names(run.Command) && (since == "" || !b.Resting || !b.summary.retells(run.Command+" passed")), inSummary))
 		return
 	}
 }
 
-func (b *builder) offerHabits(habits []ledger.Habit, checks bool, room int) {
+// offerHabits is told whether the summariser attended to commands.
+func (b *builder) offerHabits(habits []ledger.Habit, checks, attended bool, room int) {
 	var shown []string // the keys of the steps so far
 	for _, h := range habits {
 		if checks != (h.Kind.IsCheck() || h.Kind == shell.Format) {
@@ -67,7 +70,9 @@ func (b *builder) offerHabits(habits []ledger.Habit, checks bool, room int) {
 		c.label, c.part = commandsLabel, part
 		news := slices.ContainsFunc(h.Steps, func(key string) bool { return !slices.Contains(shown, key) })
 		if b.offer(c, h.Last,
-			when(b.summary.names(h.Command) || checks && h.Times < 2 && len(h.Command) > 48 && b.summary.retells(h.Command), inSummary),
+			when(b.summaryHasHabit(h), inSummary),
+			when(attended && !b.isInUse(h) && !b.listsCommands(), "the summary lists the commands that matter"),
+			when(b.isSpent(h), "the work has moved on from it"),
 			when(b.isDisowned(h), "the user has since asked for another tool"),
 			when(b.shows(h.Command) || !news && h.Times < 3 && h.Last.Call < b.Now.Call-callsUntilOld, "another line shows it"),
 			when(b.isParticular(h, len(shown)) || h.Times == 1 && pushes(h.Steps) && pushes(shown), "it served one occasion"),
@@ -75,6 +80,52 @@ func (b *builder) offerHabits(habits []ledger.Habit, checks bool, room int) {
 			room, shown = room-len(part), append(shown, h.Steps...)
 		}
 	}
+}
+
+// summaryHasHabit also accepts a command without its cosmetic flags, and a script by its name.
+func (b *builder) summaryHasHabit(h ledger.Habit) bool {
+	switch {
+	case b.summary.names(h.Command), h.Kind.IsCheck() && len(h.Steps) == 1 && h.Steps[0] != h.Command && b.summary.names(h.Steps[0]):
+		return true
+	case h.Kind == shell.Run:
+		words := strings.Fields(h.Command)
+		return len(words) > 1 && strings.Contains(words[1], "/") && path.Ext(words[1]) != "" && b.summary.names(words[1])
+	}
+	return h.Kind.IsCheck() && h.Times < 2 && len(h.Command) > 48 && b.summary.retells(h.Command)
+}
+
+// listsCommands reports whether the line is there already, so that one more costs little.
+func (b *builder) listsCommands() bool {
+	return slices.ContainsFunc(b.candidates, func(c Candidate) bool { return c.Fate == Kept && c.label == commandsLabel })
+}
+
+// isInUse reports whether a command is part of the work in hand. A project's own
+// script stays so for longer, and a command that ran once for less long.
+func (b *builder) isInUse(h ledger.Habit) bool {
+	reach := 25 // calls
+	switch {
+	case strings.HasPrefix(h.Command, "./"):
+		reach *= 4
+	case h.Times > 1:
+		reach *= 2
+	}
+	return b.Now.Call-h.Last.Call <= reach
+}
+
+// isSpent reports whether a command was for a branch or a folder that the work
+// has left, or was part of setting up.
+func (b *builder) isSpent(h ledger.Habit) bool {
+	const setUp = 100 // calls
+	words := strings.Fields(h.Command)
+	switch h.Kind {
+	case shell.Git:
+		return h.Times == 1 && len(words) > 3 && pushes(h.Steps) && b.LastChange(ledger.Switch, ledger.Branch) > h.Last.Seq
+	case shell.Install:
+		return h.Times == 1 && b.Now.Call-h.Last.Call > setUp
+	case shell.Look:
+		return h.Times == 1 && len(words) == 2 && words[1] == "--version" && b.Now.Call-h.Last.Call > 2*callsUntilOld
+	}
+	return len(h.Command) > 48 && b.isGone(h.Dir)
 }
 
 // isDisowned reports whether the user ruled a command's program out after its first run.

@@ -2,6 +2,7 @@ package digest
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/carryover/carryover/digest/internal/ledger"
 )
@@ -30,14 +31,30 @@ func (b *builder) commits() {
 		told = offer("Not pushed: "+count(w.state.Ahead, "commit")+on+".", "git says so")
 	case w == nil && unpushed > 0:
 		told = offer("No push seen since the last commit"+on+".", "the transcript shows no push",
-			when(b.Now.Turn-at.Turn > 1, "the user may have pushed since"))
+			when(b.Now.Turn-at.Turn > 1, "the user may have pushed since"),
+			when(b.LastChange(ledger.Push) == 0 && b.summary.lower.Contains("commit") && !b.summary.lower.Contains("push"), "nothing suggests that a push was made or is due"))
 	}
 	if switched := b.LastChange(ledger.Switch, ledger.Branch); branch != "" && !told {
 		offer("Branch: "+code(branch)+".", "the session changed branch", b.blind(),
 			when(branch == "main" || branch == "master" || switched <= b.WindowStart, "the client tells the agent so"),
-			when(b.summaryListsFiles() && !b.EditedSince(switched), "nothing has been edited on it"),
+			when(b.summaryListsFiles() && b.LastChange(ledger.Commit) < switched, "nothing has been committed on it"),
 			when(b.shows(branch), "another line shows it"),
 			when(b.summary.names(branch), inSummary))
+	}
+}
+
+// merge warns that the local repository may lack work that counts as merged.
+func (b *builder) merge() {
+	for _, c := range slices.Backward(b.Changes) {
+		if c.Op == ledger.Pull {
+			return
+		}
+		if c.Op == ledger.Merge {
+			item := Item{Kind: Git, Text: "No pull or fetch seen since the pull request was merged, so the local branches may lack it."}
+			b.offer(Candidate{Item: item, Reason: "the transcript shows no pull", priority: priorityState}, c.Origin,
+				when(b.Now.Turn-c.Turn > turnsUntilOld, "the user may have pulled since"), when(b.summary.names("git pull"), inSummary))
+			return
+		}
 	}
 }
 
@@ -71,8 +88,9 @@ func (b *builder) branch() string {
 // which a project may check for and which no summary keeps.
 func (b *builder) trailers() {
 	for _, t := range b.Trailers {
-		c := Candidate{Item: Item{Kind: Lesson}, Reason: "several commits have it", priority: priorityCommand}
-		c.label, c.part = "Commit messages here end with: ", code(t.Line)
-		b.offer(c, t.Origin, when(t.Times < 2, "only one commit has it"), when(b.summary.quotes(t.Line), inSummary))
+		c := Candidate{Item: Item{Kind: Lesson}, Reason: "the next commit may need it", priority: priorityCommand}
+		c.label, c.part = "Commit messages here have ended with: ", code(t.Line)
+		key, _, _ := strings.Cut(t.Line, ":")
+		b.offer(c, t.Origin, when(t.Times < 2 && !b.summary.names(key), "only one commit has it"), when(b.summary.quotes(t.Line), inSummary))
 	}
 }

@@ -74,7 +74,8 @@ func (b *builder) summaryHasFailure(run ledger.Run) bool {
 		return run.Line != "" && b.summary.names(run.Command) && b.summary.quotes(run.Line) || prose.Mentions(run.Line, "task failed|exit status|exited with")
 	case !run.IsCheck():
 		last := run.Steps[len(run.Steps)-1].Words
-		return b.summary.share(topics) >= 0.4 && b.summary.retells(last[min(1, len(last)-1)]+" failed")
+		verb := last[min(1, len(last)-1)]
+		return b.summary.share(topics) >= 0.4 && b.summary.retells(verb+" failed") || b.summary.touches(run.Line) && b.summary.names(verb)
 	}
 	mended := prose.TopicsOf("passes fixed resolved")
 	return b.summary.touches(run.Line) && slices.ContainsFunc(b.summary.lines, func(line prose.Topics) bool { return topics.Share(line) >= 0.4 && mended.Shared(line) == 0 })

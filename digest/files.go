@@ -44,6 +44,15 @@ func (b *builder) edits() {
 	}
 }
 
+// drafts points at long texts that would otherwise be composed again.
+func (b *builder) drafts() {
+	for _, d := range b.Drafts {
+		text := "A Write of " + b.Short(d.Path) + " was not seen to succeed. Its whole text is at" + b.address(d.Origin)
+		b.offer(Candidate{Item: Item{Kind: Edit, Text: text}, Reason: "only the transcript has the text", priority: priorityState}, d.Origin,
+			b.preserved(d.Origin), when(b.Now.Call-d.Call > justRead || b.Rewritten > d.Seq, "the work has moved on from it"))
+	}
+}
+
 func (w *Worktree) dirty(file string) bool {
 	return slices.ContainsFunc(w.state.Dirty, func(p string) bool { return filepath.ToSlash(p) == file })
 }
@@ -98,8 +107,13 @@ func (b *builder) summaryListsFiles() bool {
 // isOverlooked reports whether the summary lacks a file that is plainly in use.
 func (b *builder) isOverlooked(t ledger.Touch) bool {
 	age := b.Now.Call - t.Call
-	return t.Window == b.Now.Window && (age < 3 && t.Turn == b.Now.Turn && !b.Resting || age <= 2*justRead && t.Times >= 3) &&
+	return t.Window == b.Now.Window && t.Turn == b.Now.Turn && (age < 3 && !b.Resting && !b.wroteSince(t.Seq) || age <= 2*justRead && t.Times >= 3) &&
 		b.InProject(t.Path) && !b.summaryNames(t.Path)
+}
+
+// wroteSince reports whether the agent has gone on from reading to writing.
+func (b *builder) wroteSince(seq int64) bool {
+	return b.EditedSince(seq) || slices.ContainsFunc(b.Drafts, func(d ledger.Draft) bool { return d.Seq > seq })
 }
 
 // returnedTo reports whether the work kept coming back to a file, on this

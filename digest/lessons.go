@@ -3,6 +3,7 @@ package digest
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/carryover/carryover/digest/internal/ledger"
 	"github.com/carryover/carryover/digest/internal/prose"
@@ -38,6 +39,7 @@ func (b *builder) lessons() {
 		if b.offer(c, l.Origin,
 			when(slices.ContainsFunc(told, same), "a later lesson says the same"),
 			when(b.summaryHasLesson(l), inSummary),
+			when(l.Times == 1 && isRenumbered(l.Worked, failed.Command), "a wrong number, which teaches nothing"),
 			when(b.isGone(failed.Dir), "its folder is gone"),
 			when(l.Times == 1 && l.Window < b.Now.Window && !failed.Setup && !addsTo(l.Worked, failed.Command), "a single slip, long ago"),
 			when(l.Worked == "" && b.isToldAsFailing(failed), "another line shows it"),
@@ -57,6 +59,22 @@ func (b *builder) summaryHasLesson(l ledger.Lesson) bool {
 	}
 	return hasError && b.summary.touches(l.Worked) ||
 		b.summary.names(l.Failed.Command) && b.summary.retells(l.Worked) && !addsTo(l.Worked, l.Failed.Command)
+}
+
+// isRenumbered reports whether a cure starts as the failed command does but for an id.
+func isRenumbered(worked, failed string) bool {
+	const idLength = 6
+	was, now := strings.Fields(failed), strings.Fields(worked)
+	for i := range min(len(was), len(now)) {
+		if was[i] != now[i] {
+			return withoutDigits(was[i]) == withoutDigits(now[i]) && len(was[i])-len(withoutDigits(was[i])) >= idLength
+		}
+	}
+	return false
+}
+
+func withoutDigits(text string) string {
+	return strings.Join(strings.FieldsFunc(text, unicode.IsDigit), "")
 }
 
 // addsTo reports whether a cure is the failed command with something more, such

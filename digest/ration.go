@@ -3,6 +3,8 @@ package digest
 import (
 	"cmp"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/carryover/carryover/digest/internal/ledger"
 	"github.com/carryover/carryover/digest/internal/prose"
@@ -44,6 +46,9 @@ func (b *builder) ration(choices []choice) {
 			c.objection = when(size > bindingBytes, noRoom)
 		default:
 			c.objection = when(spare >= spareLines || !b.couldBind(b.Said[i], *c), littleSuggests)
+			if c.objection == "" && b.isRestated(i, choices) {
+				c.objection = "another line shows it"
+			}
 		}
 		if c.objection == "" {
 			size += len(c.quote.String())
@@ -54,12 +59,26 @@ func (b *builder) ration(choices []choice) {
 	}
 }
 
+// isRestated reports whether a later message that binds makes the same point.
+func (b *builder) isRestated(i int, choices []choice) bool {
+	topics := b.Said[i].Topics
+	for j := i + 1; j < len(choices); j++ {
+		if choices[j].objection == "" && choices[j].score >= binding && len(topics) >= 4 && topics.Shares(b.Said[j].Topics, (len(topics)+1)/2) {
+			return true
+		}
+	}
+	return false
+}
+
 // couldBind reports whether a message without enough evidence has at least the
 // shape of a rule, which is short and holds at any time. When little has been
 // said, doubt is cheap, and less will do.
 func (b *builder) couldBind(s ledger.Said, c choice) bool {
 	const short = 120
 	timeless := !slices.ContainsFunc(c.quote.Sentences, func(x prose.Sentence) bool { return x.Passing || x.Form == prose.Question })
+	if s.Foreign && s.Weight() == 0 && b.summaryHasNames(c.quote.String()) {
+		return false
+	}
 	if s.Foreign { // whose wording we cannot weigh
 		return s.Whole() && !s.Long || len(b.Said) <= few
 	}
@@ -70,6 +89,15 @@ func (b *builder) couldBind(s ledger.Said, c choice) bool {
 	remark := c.score <= 0 && len(b.Said) > 3*few && (len(s.Topics) < 2 || prose.Remarks(c.quote.String()))
 	ending := s.Long && len(c.quote.String()) <= short/2 && (b.summary.quotes(s.Sentences[0].Text) || b.summary.abridges(s.Sentences[0].Text))
 	return timeless && !remark && len(c.quote.String()) <= short && s.Whole() && (c.quote.Whole() || ending)
+}
+
+// summaryHasNames reports whether a text has names of one occasion, such as a
+// version or an issue, and the summary has them all. They survive its translation.
+func (b *builder) summaryHasNames(text string) bool {
+	names := slices.DeleteFunc(strings.FieldsFunc(text, func(r rune) bool { return r <= ' ' || r > '~' }), func(word string) bool {
+		return len(word) < 3 || !strings.ContainsFunc(word, unicode.IsDigit)
+	})
+	return len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool { return !b.summary.names(strings.Trim(name, ".,()")) })
 }
 
 // keepAmendments shows, below each rule, the last word on its subject, even if

@@ -98,8 +98,10 @@ func (b *builder) introduce(s ledger.Said, request bool) string {
 		intro = "with " + s.About
 	case s.About != "":
 		intro = "on rejecting " + s.About
-	case s.Asked != "" && len(s.Topics) <= 8 && slices.ContainsFunc(s.Sentences, func(x prose.Sentence) bool { return x.Passing && x.Weight < prose.General }):
-		intro = `after the agent asked "` + s.Asked + `"` // to which its "it" refers
+	case s.Asked != "" && leans(s):
+		intro = `after the agent asked "` + s.Asked + `"`
+	case s.Told != "" && leans(s) && !request && s.Weight() < prose.General:
+		intro = `after the agent said "` + s.Told + `"`
 	}
 	switch {
 	case request && b.Stopped:
@@ -114,4 +116,13 @@ func (b *builder) introduce(s ledger.Said, request bool) string {
 		return strings.ToUpper(intro[:1]) + intro[1:] + ": "
 	}
 	return ""
+}
+
+// leans reports whether a message is an answer, or has an "it", that means
+// something only beside the reply before it.
+func leans(s ledger.Said) bool {
+	points := func(x prose.Sentence) bool {
+		return x.Weight < prose.General && (x.Passing || len(s.Topics) <= 2 && prose.Mentions(x.Text, "it|that"))
+	}
+	return len(s.Topics) <= ledger.TerseTopics && (slices.ContainsFunc(s.Sentences, points) || len(s.Sentences) > 0 && prose.Picks(s.Sentences[0].Text))
 }

@@ -1,7 +1,9 @@
 package digest
 
 import (
+	"fmt"
 	"path"
+	"strconv"
 	"strings"
 
 	"github.com/carryover/carryover/digest/internal/prose"
@@ -115,6 +117,23 @@ func (s summary) touches(text string) bool {
 func (s summary) names(text string) bool {
 	part := normal(text)
 	return s.lower.MayContain(part) && hasWhole(s.lower.Text, part)
+}
+
+// numbers reports whether the summary has an issue's number, as "#7", "PR 7" or within "#5-#9".
+func (s summary) numbers(number string) bool {
+	if s.names("#"+number) || s.names("pr "+number) {
+		return true
+	}
+	n, err := strconv.Atoi(number)
+	for rest := s.lower.Text; err == nil && strings.Contains(rest, "#"); {
+		_, rest, _ = strings.Cut(rest, "#")
+		var from, to int
+		span := strings.NewReplacer("–", "-", "#", "").Replace(rest[:min(len(rest), 24)])
+		if _, err := fmt.Sscanf(span, "%d-%d", &from, &to); err == nil && from <= n && n <= to {
+			return true
+		}
+	}
+	return false
 }
 
 func hasWhole(text, part string) bool {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/carryover/carryover/digest/internal/outcome"
+	"github.com/carryover/carryover/digest/internal/prose"
 	"github.com/carryover/carryover/digest/internal/shell"
 	"github.com/carryover/carryover/transcript"
 )
@@ -23,6 +24,8 @@ const (
 	Branch  // a new one, which leaves the working tree as it is
 	Rewrite // of history, after which it is open what is left to push
 	Settle  // a stash, a reset, a clean status, or a tool that we do not follow
+	Merge   // of a pull request, which the local repository does not have until the next Pull
+	Pull
 )
 
 // Change is an event in version control.
@@ -54,15 +57,18 @@ func (l *Ledger) foldChanges(run Run, work []shell.Step, output string) {
 		}
 		verb, isGit := s.Words[1], s.Words[0] == "git"
 		ok := run.Status != outcome.Failed
+		l.foldUpstream(s, run)
 		switch {
 		case isGit && verb == "commit":
 			// git's own "[branch hash]" shows a commit even in a script that failed later.
 			if hasCommitLine(output) || run.Status == outcome.Passed {
 				l.addChange(Change{Op: Commit})
-				l.foldTrailers(s.Words)
 				l.noteRecorded()
 			} else if ok || len(work) > 2 {
 				l.addChange(Change{Op: Settle})
+			}
+			if ok || hasCommitLine(output) {
+				l.foldTrailers(append([]string{s.Input}, s.Words...))
 			}
 		case isGit && verb == "push" && strings.Contains(output, " -> ") && !strings.Contains(output, "rejected]"):
 			l.addChange(Change{Op: Push})
@@ -96,6 +102,29 @@ func (l *Ledger) foldChanges(run Run, work []shell.Step, output string) {
 			l.addChange(Change{Op: Settle})
 			l.noteRecorded()
 		}
+	}
+}
+
+// foldUpstream follows the merging of a pull request, and whatever may bring that home.
+func (l *Ledger) foldUpstream(s shell.Step, run Run) {
+	has := func(words ...string) bool {
+		return slices.ContainsFunc(s.Words[1:], func(word string) bool { return slices.Contains(words, word) })
+	}
+	switch {
+	case s.Kind == shell.Git && has("pull", "fetch", "rebase", "merge", "sync"):
+		l.addChange(Change{Op: Pull})
+	case s.Words[0] == "gh" && s.Words[1] == "pr" && has("merge") && run.Status == outcome.Passed && !has("--auto", "-d", "--delete-branch"):
+		l.addChange(Change{Op: Merge})
+	}
+}
+
+// foldNews learns from the likes of "ok, merged" that the person merged the
+// session's pull request.
+func (l *Ledger) foldNews(message string) {
+	const terse = 24
+	if len(message) <= terse && prose.Mentions(message, "merged") && !strings.Contains(message, "?") &&
+		!prose.Mentions(message, "not|isnt|once|when|after|if|get|pulled|main|master") && slices.ContainsFunc(l.Deeds, Deed.IsPullRequest) {
+		l.addChange(Change{Op: Merge})
 	}
 }
 

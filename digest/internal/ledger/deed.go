@@ -21,6 +21,11 @@ type Deed struct {
 	Link   string
 }
 
+// IsPullRequest reports whether the deed opened a pull request, or took one up.
+func (d Deed) IsPullRequest() bool {
+	return (d.Action == "" || strings.Contains(d.Action, "create")) && (strings.Contains(d.Link, "/pull/") || strings.Contains(d.Link, "/merge_requests/"))
+}
+
 func (l *Ledger) addDeed(d Deed) {
 	d.Origin = l.Now
 	l.Deeds = slices.DeleteFunc(l.Deeds, func(old Deed) bool { return old.Action == "" && old.Link == d.Link })

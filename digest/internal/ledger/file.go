@@ -123,7 +123,9 @@ func (l *Ledger) touchOf(path string, edited bool) int {
 }
 
 func (l *Ledger) touch(t Touch) {
-	t.Origin, t.Times = l.Now, 1
+	if t.Origin, t.Times = l.Now, 1; t.Edited {
+		l.settleDraft(t.Path)
+	}
 	if i := l.touchOf(t.Path, t.Edited); i >= 0 {
 		t.Times += l.Touches[i].Times
 		l.Touches = slices.Delete(l.Touches, i, i+1)

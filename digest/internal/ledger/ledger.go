@@ -46,6 +46,7 @@ type Ledger struct {
 
 	Rewritten int64  // the Seq of the last command that changed files
 	Reply     Intent // the end of the last reply, not yet masked
+	Opening   string // its start, the same
 	Resting   bool   // the agent's last record was a reply, and not a call
 	Stopped   bool   // the person interrupted or refused, and has said nothing since
 	Refused   string // what they refused
@@ -57,6 +58,7 @@ type Ledger struct {
 	Mishaps  []Mishap
 	Touches  []Touch
 	Reverts  []Revert
+	Drafts   []Draft
 	Changes  []Change
 	Tasks    []Task
 	Plans    []Plan
@@ -141,8 +143,9 @@ func (l *Ledger) foldPlace(r *transcript.Record) {
 }
 
 func (l *Ledger) foldReply(r *transcript.Record) {
-	if len(r.Calls) > 0 {
+	for _, call := range r.Calls {
 		l.Resting = false
+		l.foldDraft(call)
 	}
 	if strings.TrimSpace(r.Text) == "" {
 		return
@@ -160,6 +163,7 @@ func (l *Ledger) foldResult(r transcript.Result) {
 	switch {
 	case r.Rejected:
 		l.Stopped, l.Refused = true, l.describe(r.Call)
+		l.settleDraft(l.pathOf(r.Call))
 	case r.Call.Tool == "Bash" || r.Call.Tool == "PowerShell":
 		l.foldRun(r)
 	case r.IsError || isRefusal(r):
@@ -182,6 +186,7 @@ func (l *Ledger) abandon(from int64) {
 	before(&l.Mishaps, from)
 	before(&l.Touches, from)
 	before(&l.Reverts, from)
+	before(&l.Drafts, from)
 	before(&l.Tasks, from)
 	before(&l.Plans, from)
 	before(&l.Reports, from)

@@ -14,6 +14,8 @@ const (
 	maxAbout = 160
 	// longMessage is the size from which a message is rarely about one thing.
 	longMessage = 400
+	// TerseTopics is how many topics a message has that may lean on the reply before it.
+	TerseTopics = 8
 )
 
 // Said is one message, with what the conversation shows about it.
@@ -23,6 +25,7 @@ type Said struct {
 	Place  transcript.Place
 	About  string // the question, the slash command or the refused call
 	Asked  string // the agent's question that a prompt followed
+	Told   string // failing that, how the reply before a short prompt began
 	Topics prose.Topics
 	Long   bool
 	prose.Bearing
@@ -65,7 +68,7 @@ func readWords(text string) reading {
 
 // foldWords takes the reading of a prompt if there is one already.
 func (l *Ledger) foldWords(r *transcript.Record, prompt *reading) {
-	asked := ""
+	asked, resting := "", l.Resting
 	if r.Prompt {
 		if l.Resting && prose.Asked(l.Reply.Text) != "" {
 			asked = Cut(prose.Asked(masked(l.Reply.Text)), maxAbout)
@@ -88,6 +91,7 @@ func (l *Ledger) foldWords(r *transcript.Record, prompt *reading) {
 		} else if r.Prompt {
 			text = redact.MaskAnswer(asked, text)
 		}
+		l.foldNews(text)
 		s := read.said
 		if text != read.text {
 			s = readWords(text).said
@@ -99,6 +103,9 @@ func (l *Ledger) foldWords(r *transcript.Record, prompt *reading) {
 		if len(s.Sentences) == 0 && !r.Prompt || len(s.Sentences) > 0 && s.Only() && w.Place != transcript.Answer && w.Place != transcript.Command &&
 			(w.Place != transcript.MidTurn || !prose.Mentions(text, "stop|wait|no|nope")) {
 			continue // a nudge
+		}
+		if r.Prompt && resting && asked == "" && len(s.Topics) <= TerseTopics && s.Weight() > 0 {
+			s.Told = Cut(prose.Subject(masked(l.Opening)), maxAbout)
 		}
 		l.addSaid(s)
 		if r.Prompt {

@@ -63,6 +63,7 @@ func (l *Ledger) foldTasks(r transcript.Result) {
 		}
 	case "TeamDelete":
 		l.Tasks = nil
+		drop(&l.Mishaps, func(m *Mishap) bool { return m.Tool == "SendMessage" }) // nobody is left to address
 	case "ExitPlanMode":
 		l.addPlan(cmp.Or(r.Detail("plan"), c.Arg("plan")), r.Detail("filePath"))
 	}
@@ -98,7 +99,7 @@ func (l *Ledger) addPlan(text, path string) {
 // remarks that the agent makes on the way.
 func (l *Ledger) foldIntent(reply string) {
 	l.Intents = slices.DeleteFunc(l.Intents, func(old Intent) bool { return !old.Later || l.Resting && old.Call < l.Now.Call })
-	l.Reply = Intent{Origin: l.Now, Text: prose.Ending(reply)}
+	l.Reply, l.Opening = Intent{Origin: l.Now, Text: prose.Ending(reply)}, prose.Opening(reply)
 	if prose.MayLookAhead(l.Reply.Text) {
 		if intent, ok := l.latestIntent(); ok {
 			l.Intents = []Intent{intent}

@@ -28,6 +28,33 @@ func Asked(reply string) string {
 	return sentences[len(sentences)-1]
 }
 
+// Opening returns the start of a reply, where it says what it is about.
+func Opening(reply string) string {
+	const head = 300
+	line, _, _ := strings.Cut(strings.TrimSpace(reply), "\n")
+	if len(line) > head {
+		return ""
+	}
+	return line
+}
+
+// Subject returns the first sentence of an Opening that names something.
+func Subject(opening string) string {
+	for _, s := range Sentences(opening) {
+		if len(TopicsOf(s)) >= 4 {
+			return s
+		}
+	}
+	return ""
+}
+
+// Picks reports whether a message starts by choosing among a reply's options.
+func Picks(text string) bool {
+	first, _, _ := strings.Cut(text, " ")
+	letter := strings.Trim(first, "().,:")
+	return len(letter) == 1 && letter != first && letter[0] >= 'A' && letter[0] <= 'E'
+}
+
 // Ending returns a reply's last lines, where its question and its plan stand.
 func Ending(reply string) string {
 	const tail = 600

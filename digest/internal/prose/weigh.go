@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -164,6 +165,9 @@ func isQuestion(text string, core words, weight int) bool {
 func isNudge(w words) bool {
 	if w.count() == 1 && strings.ContainsFunc(w.text, isWide) {
 		return utf8.RuneCountInString(w.list()[0]) <= 10 && w.holds(wideNudges)
+	}
+	if w.count() > 2 && w.count() < 6 && len(slices.Compact(w.list())) == 1 { // "faster faster faster"
+		return true
 	}
 	for word := range w.all {
 		if !isIn(word, nudging) && strings.ContainsFunc(word, unicode.IsLetter) {

@@ -39,6 +39,7 @@ type Step struct {
 	Certain    bool     // if the script exits 0, it ran
 	Filtered   bool     // its output went to a pipe or a file, so may be partial
 	Background bool     // the script did not wait for it
+	Input      string   // the here-document that it reads
 	Writes     []string // literal paths that it changes, absolute or relative to Dir
 }
 

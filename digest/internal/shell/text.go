@@ -46,6 +46,9 @@ func unquote(src string, parts []syntax.WordPart, quoted bool) string {
 }
 
 func hereDocument(src string, body *syntax.Word) string {
+	if len(body.Parts) == 1 {
+		return strings.TrimRight(body.Lit(), "\n\t")
+	}
 	var b strings.Builder
 	for _, part := range body.Parts {
 		if lit, ok := part.(*syntax.Lit); ok {
@@ -109,7 +112,7 @@ func cosmetic(program, flag string) bool {
 	}
 	switch name, _, _ := strings.Cut(flag, "="); name {
 	case "--verbose", "--quiet", "--silent", "--color", "--colour", "--no-color", "--no-colors", "--no-ansi", "--no-progress",
-		"--nocapture", "--no-capture", "--show-output", "--tb", "--no-header", "--console", "--nologo", "--disable-warnings":
+		"--nocapture", "--no-capture", "--show-output", "--tb", "--no-header", "--console", "--nologo", "--disable-warnings", "--reporter":
 		return true
 	case "-v", "-vv", "-vvv", "-q", "-qq": // -v means something else to grep, docker and many more
 		return in(program, "go pytest unittest cargo mvn mvnw gradle gradlew ruff mypy pip golangci-lint swift curl tox")

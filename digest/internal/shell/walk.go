@@ -15,6 +15,7 @@ type position struct {
 	filtered   bool
 	background bool
 	fed        bool // its input is a pipe or a here-document
+	input      string
 	depth      int
 }
 
@@ -129,7 +130,9 @@ func (w *walker) redirects(s *syntax.Stmt, p *position) (writes []string) {
 	for _, r := range s.Redirs {
 		switch r.Op {
 		case syntax.Hdoc, syntax.DashHdoc, syntax.WordHdoc:
-			p.fed = true
+			if p.fed = true; r.Hdoc != nil {
+				p.input = hereDocument(w.src, r.Hdoc)
+			}
 		case syntax.RdrOut, syntax.AppOut, syntax.RdrAll, syntax.AppAll, syntax.RdrClob:
 			p.filtered = p.filtered || r.N == nil || r.N.Value == "1"
 			if name := literal(w.src, r.Word); isFile(name) {
@@ -192,7 +195,7 @@ func (w *walker) call(c *syntax.CallExpr, p position) {
 			return
 		}
 	}
-	step := Step{Text: source(w.src, c), Dir: w.dir}
+	step := Step{Text: source(w.src, c), Dir: w.dir, Input: p.input}
 	words, contained := unwrap(args)
 	step.Key = key(w.src, c, args, len(args)-len(words))
 	called := words[0]

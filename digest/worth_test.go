@@ -1,0 +1,122 @@
+package digest
+
+import (
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/carryover/carryover/testdata/fake"
+)
+
+// looks lets so many calls go by.
+func looks(s *session, calls int) {
+	for range calls {
+		s.Bash("ls", "a.go")
+	}
+}
+
+func TestWhatOnlyTheTranscriptHas(t *testing.T) {
+	long := fields{"file_path": "docs/plan.md", "content": strings.Repeat("A step of the plan.\n", 200)}
+	opened := func(s *session) { s.Bash("gh pr create --fill", "https://forge.example/o/r/pull/7") }
+	replies := func(s *session) {
+		for n := range 6 {
+			s.Bash("gh api repos/o/r/pulls/7/comments/"+strconv.Itoa(9001+n)+"/replies -f body=Done", "{}")
+		}
+	}
+	run(t, map[string]scenario{
+		"a trailer in a here-document": {
+			write: func(s *session) {
+				s.Bash("git commit -q -F - <<'EOF'\nAdd notes\n\nChange-Set: gift-7\nEOF\ngit log -1", "1a2b3c4")
+			},
+			summary: "Each commit needs a Change-Set trailer.", has: []string{"`Change-Set: gift-7`"},
+		},
+		"a long write that failed": {
+			write: func(s *session) { s.Call("Write", long, fake.Result{Output: "blocked by a hook", Failed: true}) },
+			has:   []string{"A Write of docs/plan.md was not seen to succeed. Its whole text is at [5e551011:"},
+		},
+		"and then succeeded": {
+			write: func(s *session) { s.Use("Write", long); s.Call("Write", long, fake.Result{}) },
+			lacks: []string{"A Write"},
+		},
+		"one that was refused": {write: func(s *session) { s.Reject("Write", long, "") }, lacks: []string{"A Write"}},
+		"many replies": {
+			write: replies, summary: "It replied to the comments, and posted each reply.",
+			has: []string{"comments/N/replies` at least for N = 9001 9002 9003 9004 9005 9006"},
+		},
+		"that the summary lists": {write: replies, summary: "Replied to 9001, 9002, 9003, 9004, 9005 and 9006.", lacks: []string{"Already done"}},
+		"the open pull request":  {write: func(s *session) { opened(s); chat(s) }, has: []string{"pull/7"}},
+		"one within a range":     {write: opened, summary: "Opened #5-#9.", lacks: []string{"pull/7"}},
+		"one outside it":         {write: opened, summary: "Opened #8-#9.", has: []string{"pull/7"}},
+		"a merge without a pull": {write: func(s *session) { opened(s); s.Turn("ok, merged") }, has: []string{"No pull or fetch seen"}},
+		"a merge and a pull": {
+			write: func(s *session) { opened(s); s.Bash("gh pr merge 7", ""); s.Bash("git pull", "Fast-forward") },
+			lacks: []string{"No pull"},
+		},
+		"no merge yet": {write: func(s *session) { opened(s); s.Turn("not merged yet") }, lacks: []string{"No pull"}},
+	})
+}
+
+func TestWordsThatLeanOnAReply(t *testing.T) {
+	run(t, map[string]scenario{
+		"an option": {
+			write: func(s *session) {
+				s.Agent("Which failure mode do you prefer?")
+				s.Turn("B. and make sure we log")
+				moveOn(s)
+			},
+			has: []string{`asked "Which failure mode do you prefer?": "B. and make sure we log"`},
+		},
+		"a pronoun": {
+			write: func(s *session) {
+				s.Agent("Hm. The drafts folder is ignored by this repository.\n1. Move\n2. Add")
+				s.Turn("on purpose, keep it that way")
+				moveOn(s)
+			},
+			has: []string{`said "The drafts folder is ignored by this repository.": "on purpose`},
+		},
+	})
+}
+
+func TestLinesThatNobodyWouldThankUsFor(t *testing.T) {
+	run(t, map[string]scenario{
+		"a word three times": {write: func(s *session) { s.Turn("docs docs docs"); moveOn(s) }, lacks: []string{"docs docs"}},
+		"a point that was made again, as a rule": {write: func(s *session) {
+			s.Turn("rounding helpers exist in money package")
+			s.Turn("Always reuse rounding helpers from the money package")
+			moveOn(s)
+		}, once: []string{"rounding helpers"}, has: []string{"Always reuse"}},
+		"a request that the summary translates": {
+			write:   func(s *session) { s.Turn("v2.4.0 배포 준비"); moveOn(s) },
+			summary: "The user asked to prepare the v2.4.0 release.", lacks: []string{"배포"},
+		},
+		"a wrong id": {write: func(s *session) {
+			s.Fail("gh api repos/o/r/comments/90011234/replies -f body=x", "gh: Parent comment not found (HTTP 404)")
+			s.Bash("gh api repos/o/r/comments/90015678/replies -f body=x", "{}")
+		}, lacks: []string{"Then this"}},
+		"a slip with a team that is gone": {write: func(s *session) {
+			s.Call("SendMessage", fields{"to": "*"}, fake.Result{Output: "structured messages cannot be broadcast", Failed: true})
+			s.Call("TeamDelete", fields{}, fake.Result{})
+		}, lacks: []string{"broadcast"}},
+		"no push, where none was ever due": {
+			write:   func(s *session) { s.Bash("git commit -am x", "[main 1a2b3c4] x") },
+			summary: "The work was committed.", lacks: []string{"No push"},
+		},
+		"no push, where the summary believes in one": {
+			write:   func(s *session) { s.Bash("git commit -am x", "[main 1a2b3c4] x") },
+			summary: "The work was committed and pushed.", has: []string{"No push"},
+		},
+		"old commands beside a summary that lists its own": {
+			write:   func(s *session) { s.Bash("go vet ./...", ""); looks(s, 30); s.Bash("make test", "ok  \tshop\t0.1s") },
+			summary: "Tests run with make test.", lacks: []string{"go vet"},
+		},
+		"the same beside one that lists none": {
+			write: func(s *session) { s.Bash("go vet ./...", ""); looks(s, 30); s.Bash("make test", "ok  \tshop\t0.1s") },
+			has:   []string{"go vet"},
+		},
+		"setting up, long ago": {write: func(s *session) { s.Bash("npm ci", ""); looks(s, 101) }, lacks: []string{"npm ci"}},
+		"the push of a branch that was left": {
+			write: func(s *session) { s.Bash("git push -u origin fix", ""); s.Bash("git switch main", "") },
+			lacks: []string{"git push"},
+		},
+	})
+}
