@@ -39,7 +39,7 @@ func (b *builder) lastCheck() {
 		if run.Status != outcome.Passed {
 			return
 		}
-		result, since := "the last check; it passed", b.changedSince(run.Seq)
+		result, since := "its last run passed", b.changedSince(run.Seq)
 		if run.Line != "" {
 			result += ": " + strings.TrimSuffix(run.Line, ".")
 		}

@@ -90,7 +90,7 @@ func (b *builder) trailers() {
 	for _, t := range b.Trailers {
 		c := Candidate{Item: Item{Kind: Lesson}, Reason: "the next commit may need it", priority: priorityCommand}
 		c.label, c.part = "Commit messages here have ended with: ", code(t.Line)
-		key, _, _ := strings.Cut(t.Line, ":")
-		b.offer(c, t.Origin, when(t.Times < 2 && !b.summary.names(key), "only one commit has it"), when(b.summary.quotes(t.Line), inSummary))
+		key, value, _ := strings.Cut(t.Line, ": ")
+		b.offer(c, t.Origin, when(t.Times < 2 && !b.summary.names(key), "only one commit has it"), when(b.summary.names(key) && b.summary.quotes(value), inSummary))
 	}
 }

@@ -96,12 +96,20 @@ func (b *builder) isPast(d ledger.Deed) bool {
 
 func (b *builder) summaryHasDeed(d ledger.Deed) bool {
 	if d.Link != "" && !strings.Contains(d.Link, "#") {
-		return b.summary.names(d.Link) || b.summary.numbers(path.Base(d.Link)) || d.Object != "" && b.summary.retells(d.Object)
+		return slices.ContainsFunc(strings.Split(d.Link, "/"), func(part string) bool { return isTicket(part) && b.summary.names(part) }) ||
+			b.summary.names(d.Link) || b.summary.numbers(path.Base(d.Link)) || d.Object != "" && b.summary.retells(d.Object)
 	}
 	verb := d.Action[strings.LastIndexAny(d.Action, " _")+1:]
 	if strings.Contains(d.Action+d.Object, "comment") {
 		merged := d.Object != "" && b.summary.retells("merged "+d.Object)
 		return merged || b.summary.names(d.Link) || slices.ContainsFunc([]string{"comment posted", "comment replied", "comment responded"}, b.summary.retells)
 	}
-	return b.summary.retells(verb+" "+d.Object) || b.summary.numbers(d.Object) && b.summary.touches(verb)
+	harmless := slices.Contains([]string{"edit", "update", "upload", "ready"}, verb) // when done twice
+	return harmless && b.summary.names(d.Object) || b.summary.retells(verb+" "+d.Object) || b.summary.numbers(d.Object) && b.summary.touches(verb)
+}
+
+// isTicket knows a tracker's key, such as SHOP-12.
+func isTicket(text string) bool {
+	project, number, _ := strings.Cut(text, "-")
+	return len(project) > 1 && project == strings.ToUpper(project) && number != "" && withoutDigits(number) == ""
 }

@@ -77,6 +77,9 @@ func (b *builder) summaryHasFailure(run ledger.Run) bool {
 		verb := last[min(1, len(last)-1)]
 		return b.summary.share(topics) >= 0.4 && b.summary.retells(verb+" failed") || b.summary.touches(run.Line) && b.summary.names(verb)
 	}
+	if test, _, _ := strings.Cut(run.Line, " "); run.Tested && b.EditedSince(run.Seq) && b.summary.names(run.Command) && b.summary.names(strings.TrimSuffix(test, ":")) {
+		return true // and the mending is under way
+	}
 	mended := prose.TopicsOf("passes fixed resolved")
 	return b.summary.touches(run.Line) && slices.ContainsFunc(b.summary.lines, func(line prose.Topics) bool { return topics.Share(line) >= 0.4 && mended.Shared(line) == 0 })
 }
@@ -113,14 +116,12 @@ func (b *builder) failuresInARow(last int) (times int) {
 	return times
 }
 
-// changedSince names the files that were edited after a record.
+// changedSince names what was edited after a record. It gives no count, since
+// commands change files unseen.
 func (b *builder) changedSince(seq int64) string {
-	switch edits := b.EditsSince(seq); len(edits) {
-	case 0:
-		return when(b.Rewritten > seq, "files")
-	case 1:
+	edits := b.EditsSince(seq)
+	if len(edits) == 1 && b.Rewritten <= seq {
 		return b.Short(edits[0].Path)
-	default:
-		return count(len(edits), "file")
 	}
+	return when(len(edits) > 0 || b.Rewritten > seq, "files")
 }

@@ -65,9 +65,9 @@ func TestLastStateOfEachCommand(t *testing.T) {
 		}, lacks: []string{"failed", "passed", "gave"}},
 		"a pass, and then an edit": {
 			write: func(s *session) { s.Bash("uv run pytest -q", "12 passed in 0.3s"); s.Edit("a.py") },
-			has:   []string{"`uv run pytest -q` (the last check; it passed: 12 passed in 0.3s, before a.py changed)"},
+			has:   []string{"`uv run pytest -q` (its last run passed: 12 passed in 0.3s, before a.py changed)"},
 		},
-		"a compiler's silence":     {write: func(s *session) { s.Bash("go build ./... 2>&1 | head", "") }, has: []string{"it passed"}},
+		"a compiler's silence":     {write: func(s *session) { s.Bash("go build ./... 2>&1 | head", "") }, has: []string{"run passed"}},
 		"a pass that a pipe hides": {write: func(s *session) { s.Bash("make lint | tail -1", "done") }, lacks: []string{"passed"}},
 	})
 }

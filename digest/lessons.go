@@ -57,8 +57,18 @@ func (b *builder) summaryHasLesson(l ledger.Lesson) bool {
 	if l.Worked == "" {
 		return hasError
 	}
-	return hasError && b.summary.touches(l.Worked) ||
+	return hasError && b.summary.touches(l.Worked) || b.summaryHasSwap(l.Failed.Command, l.Worked) ||
 		b.summary.names(l.Failed.Command) && b.summary.retells(l.Worked) && !addsTo(l.Worked, l.Failed.Command)
+}
+
+// summaryHasSwap reports whether a cure swaps one flag for another, and the summary has both.
+func (b *builder) summaryHasSwap(failed, worked string) bool {
+	hasOwnFlag := func(command, other string) bool {
+		return slices.ContainsFunc(strings.Fields(command), func(word string) bool {
+			return strings.HasPrefix(word, "--") && !strings.Contains(other, word) && b.summary.names(word)
+		})
+	}
+	return hasOwnFlag(failed, worked) && hasOwnFlag(worked, failed)
 }
 
 // isRenumbered reports whether a cure starts as the failed command does but for an id.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/carryover/carryover/digest/internal/ledger"
+	"github.com/carryover/carryover/digest/internal/prose"
 )
 
 func (b *builder) mishaps() {
@@ -20,7 +21,7 @@ func (b *builder) mishaps() {
 			when(m.Path != "" && m.Worked == "" && m.Times == 1 && strings.Contains(m.Error, "exceeds"), "the tool says so whenever it matters"),
 			when(m.Path != "" && m.Worked == "" && b.summary.names("/"+path.Base(m.Path)) && !b.summary.names(b.Short(m.Path)), "the summary has the right path"),
 			when(slices.ContainsFunc(b.Mishaps, oftener), "another line shows it"),
-			when(b.summary.quotes(m.Error), inSummary),
+			when(b.summary.quotes(m.Error) || m.Worked == "" && len(prose.TopicsOf(m.Error)) > 5 && b.summary.retells(m.Error), inSummary),
 			when(kept >= maxMishaps, noRoom)) {
 			kept++
 		}

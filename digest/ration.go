@@ -76,7 +76,7 @@ func (b *builder) isRestated(i int, choices []choice) bool {
 func (b *builder) couldBind(s ledger.Said, c choice) bool {
 	const short = 120
 	timeless := !slices.ContainsFunc(c.quote.Sentences, func(x prose.Sentence) bool { return x.Passing || x.Form == prose.Question })
-	if s.Foreign && s.Weight() == 0 && b.summaryHasNames(c.quote.String()) {
+	if s.Foreign && s.Weight() == 0 && strings.ContainsFunc(c.quote.String(), unicode.IsDigit) && b.summary.translates(c.quote.String()) {
 		return false
 	}
 	if s.Foreign { // whose wording we cannot weigh
@@ -89,15 +89,6 @@ func (b *builder) couldBind(s ledger.Said, c choice) bool {
 	remark := c.score <= 0 && len(b.Said) > 3*few && (len(s.Topics) < 2 || prose.Remarks(c.quote.String()))
 	ending := s.Long && len(c.quote.String()) <= short/2 && (b.summary.quotes(s.Sentences[0].Text) || b.summary.abridges(s.Sentences[0].Text))
 	return timeless && !remark && len(c.quote.String()) <= short && s.Whole() && (c.quote.Whole() || ending)
-}
-
-// summaryHasNames reports whether a text has names of one occasion, such as a
-// version or an issue, and the summary has them all. They survive its translation.
-func (b *builder) summaryHasNames(text string) bool {
-	names := slices.DeleteFunc(strings.FieldsFunc(text, func(r rune) bool { return r <= ' ' || r > '~' }), func(word string) bool {
-		return len(word) < 3 || !strings.ContainsFunc(word, unicode.IsDigit)
-	})
-	return len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool { return !b.summary.names(strings.Trim(name, ".,()")) })
 }
 
 // keepAmendments shows, below each rule, the last word on its subject, even if

@@ -88,7 +88,7 @@ func TestWorkInFlight(t *testing.T) {
 			s.Call("TaskUpdate", fields{"taskId": "1", "status": "completed"}, fake.Result{})
 			s.Call("TaskUpdate", fields{"taskId": "2", "status": "in_progress"}, fake.Result{})
 			s.Call("TaskUpdate", fields{"taskId": "3", "owner": "qa"}, fake.Result{})
-		}, has: []string{`"Print vouchers" (in progress)`}, lacks: []string{"Parse", "Hand over"}},
+		}, has: []string{`"Print vouchers" (marked as in progress)`}, lacks: []string{"Parse", "Hand over"}},
 		"todos": {write: func(s *session) {
 			s.Call("TodoWrite", fields{"todos": []fields{{"content": "Parse", "status": "completed"}, {"content": "Print", "status": "pending"}}}, fake.Result{})
 		}, has: []string{`task list: "Print"`}, lacks: []string{"Parse"}},

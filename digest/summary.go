@@ -3,8 +3,10 @@ package digest
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/carryover/carryover/digest/internal/prose"
 	"github.com/carryover/carryover/digest/redact"
@@ -110,6 +112,17 @@ func (s summary) retells(text string) bool {
 // touches reports whether the summary as a whole has most of a text's topics.
 func (s summary) touches(text string) bool {
 	return s.quotes(text) || len(s.where) > 0 && s.share(s.topicsOf(text)) >= 0.75
+}
+
+// translates reports whether a text in another script has names in ASCII, such
+// as a version, and the summary has them all. They survive its translation.
+func (s summary) translates(text string) bool {
+	beyond := func(r rune) bool {
+		return r > unicode.MaxLatin1 && unicode.IsLetter(r) && !unicode.Is(unicode.Latin, r)
+	}
+	names := slices.DeleteFunc(strings.FieldsFunc(text, func(r rune) bool { return r <= ' ' || r > '~' }), func(word string) bool { return len(word) < 3 })
+	return strings.ContainsFunc(text, beyond) && len(names) > 0 &&
+		!slices.ContainsFunc(names, func(name string) bool { return !s.names(strings.Trim(name, ".,:()")) })
 }
 
 // names reports whether the summary has a command, a name or a number as a

@@ -90,7 +90,7 @@ func TestNoFalseClaims(t *testing.T) {
 		"npx vitest run | tail":    "      Tests  12 passed (12)\n     Errors  1 error",
 		"./gradlew test --dry-run": "BUILD SUCCESSFUL in 1s",
 	} {
-		scenarios["no pass: "+command] = scenario{write: func(s *session) { s.Bash(command, output) }, lacks: []string{"it passed"}}
+		scenarios["no pass: "+command] = scenario{write: func(s *session) { s.Bash(command, output) }, lacks: []string{"run passed"}}
 	}
 	for _, c := range [][2]string{
 		{"npx jest src/a.test.ts", "npm test"}, {"go test -run TestRefund ./refund/", "go test -race ./..."}, {"cd refund && go test", "go test ./..."},

@@ -113,6 +113,31 @@ func TestLinesThatNobodyWouldThankUsFor(t *testing.T) {
 			write: func(s *session) { s.Bash("go vet ./...", ""); looks(s, 30); s.Bash("make test", "ok  \tshop\t0.1s") },
 			has:   []string{"go vet"},
 		},
+		"an error that the summary abridges": {write: func(s *session) {
+			for range 2 {
+				s.Call("Grep", fields{"pattern": "x"}, fake.Result{Output: "ENOENT: no such file or directory, posix_spawn '/opt/tools/search/bin/finder'", Failed: true})
+			}
+		}, summary: "Grep fails with ENOENT ... posix_spawn '/opt/tools/search/bin/finder'", lacks: []string{"ENOENT"}},
+		"a swap of flags that it has": {write: func(s *session) {
+			s.Fail("gh pr diff 7 --stat", "unknown flag: --stat")
+			s.Bash("gh pr diff 7 --name-only", "a.go")
+		}, summary: "--stat is invalid (use --name-only)", lacks: []string{"gave:"}},
+		"a ticket that it names": {write: func(s *session) {
+			s.Call("mcp__tracker__create_issue", fields{"title": "Slow slips"}, fake.Result{Output: `{"url":"https://tracker.example/SHOP-9/slow"}`})
+		}, summary: "Filed SHOP-9.", lacks: []string{"Already done"}},
+		"a task that the summary took for done": {write: func(s *session) {
+			s.Call("TodoWrite", fields{"todos": []fields{{"content": "Parse vouchers", "status": "in_progress"}, {"content": "Print gift slips", "status": "pending"}}}, fake.Result{})
+		}, summary: "Pending: print gift slips", lacks: []string{"Parse"}},
+		"a plan that was carried out": {write: func(s *session) {
+			s.Call("ExitPlanMode", fields{}, fake.Result{Detail: fields{"plan": "# Vouchers"}})
+			for range 5 {
+				s.Turn("ok")
+			}
+		}, lacks: []string{"Vouchers"}},
+		"a step that another tool took": {write: func(s *session) {
+			s.Agent("Now I'll start the review agent.")
+			s.Call("Agent", fields{"description": "Review"}, fake.Result{Detail: fields{"status": "teammate_spawned"}})
+		}, lacks: []string{"last said"}},
 		"setting up, long ago": {write: func(s *session) { s.Bash("npm ci", ""); looks(s, 101) }, lacks: []string{"npm ci"}},
 		"the push of a branch that was left": {
 			write: func(s *session) { s.Bash("git push -u origin fix", ""); s.Bash("git switch main", "") },

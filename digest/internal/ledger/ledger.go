@@ -44,6 +44,7 @@ type Ledger struct {
 	// asks for the digest.
 	Closing, ClosingSummary string
 
+	Acted     int64  // the Seq of the last call that did more than look
 	Rewritten int64  // the Seq of the last command that changed files
 	Reply     Intent // the end of the last reply, not yet masked
 	Opening   string // its start, the same
@@ -169,6 +170,9 @@ func (l *Ledger) foldResult(r transcript.Result) {
 	case r.IsError || isRefusal(r):
 		l.foldMishap(r)
 	default:
+		if !slices.Contains([]string{"Read", "Grep", "Glob", "ToolSearch", "TodoWrite", "TaskUpdate"}, r.Call.Tool) {
+			l.Acted = l.Now.Seq
+		}
 		l.foldCure(r.Call)
 		l.foldFile(r.Call)
 		l.foldTasks(r)

@@ -217,5 +217,5 @@ func (l *Ledger) addRun(run Run) {
 		}
 		drop(&l.Runs, func(r *Run) bool { return r.Steps == nil })
 	}
-	l.Runs = append(l.Runs, run)
+	l.Runs, l.Acted = append(l.Runs, run), run.Seq
 }
