@@ -44,7 +44,7 @@ func (b *builder) lastCheck() {
 			result += ": " + strings.TrimSuffix(run.Line, ".")
 		}
 		if since != "" {
-			result += ", before " + since + " changed"
+			result += ", before " + since
 		}
 		c := Candidate{Item: Item{Kind: Check, Command: run.Script, Status: "passed"}, Reason: "the last check", priority: priorityState}
 		c.label, c.part = commandsLabel, b.command(run.Command, run.Dir)+" ("+result+")"
@@ -60,6 +60,9 @@ func (b *builder) offerHabits(habits []ledger.Habit, checks, attended bool, room
 	var shown []string // the keys of the steps so far
 	for _, h := range habits {
 		if checks != (h.Kind.IsCheck() || h.Kind == shell.Format) {
+			continue
+		}
+		if room < len(h.Command) && !b.Explain {
 			continue
 		}
 		part := b.command(h.Command, h.Dir)

@@ -43,6 +43,7 @@ func (b *builder) evidenceFor(i int) (e evidence) {
 	e.add(s.Place == transcript.Answer, 3, "an answer to the agent's question")
 	e.add(s.Place == transcript.MidTurn || s.Place == transcript.Approval, 1, "said while the agent worked")
 	e.add(s.AfterStop && s.Place != transcript.Rejection, 1, "said on stopping the agent")
+	e.add(s.AfterStop && s.Place == transcript.Prompt && s.About != "" && !s.Long, 1, "just after a rejection")
 	e.add(s.Acknowledged, 2, "the agent took it as a rule")
 	e.add(s.Times > 1 || weight > 0 && b.echoed(i), 2, "said more than once")
 	atEdge := func(i int) bool { return i >= 0 && s.Sentences[i].Weight == weight }
@@ -74,7 +75,8 @@ func (b *builder) finished(s ledger.Said) string {
 	case s.Place == transcript.Answer || s.Place == transcript.Rejection && !s.Only(prose.Question):
 		return ""
 	case s.Only(prose.Question) || s.Replied && s.Only(prose.Question, prose.Statement) && s.Weight() == 0 && s.Sentences[0].Form == prose.Question:
-		return when(s.Replied, "a question that the agent answered")
+		working := s.Place == transcript.Prompt && s.Turn == b.Now.Turn && !b.Resting
+		return when(s.Replied && !working, "a question that the agent answered")
 	case s.Recorded && s.Weight() < prose.Restricting && isPublishing(s.String()):
 		return "an order that was carried out"
 	case s.Turn == b.Now.Turn && s.Window == b.Now.Window && (!b.Resting || s.Place != transcript.Prompt):

@@ -48,7 +48,7 @@ func (b *builder) failures() {
 			text += ": " + run.Line
 		}
 		if since := b.changedSince(run.Seq); since != "" {
-			text = strings.TrimSuffix(text, ".") + ". Not rerun since " + since + " changed."
+			text = strings.TrimSuffix(text, ".") + ". Not rerun since " + since + "."
 		}
 		c := Candidate{Item: Item{Kind: Failing, Text: text, Command: run.Script, Status: "failed"}, Reason: "its last run failed", priority: priorityFailing}
 		if b.offer(c, run.Origin,
@@ -89,7 +89,10 @@ func (b *builder) summaryHasFailure(run ledger.Run) bool {
 func (b *builder) isOld(run ledger.Run, checksSince int) bool {
 	calls := b.Now.Call - run.Call
 	if !run.IsCheck() {
-		return calls > callsUntilOld
+		// A slip with git is dealt with on the spot, unless it keeps the work from landing.
+		last := run.Steps[len(run.Steps)-1]
+		slip := last.Kind == shell.Git && !slices.Contains(last.Words, "commit") && !slices.Contains(last.Words, "push")
+		return calls > callsUntilOld || slip && b.Now.Turn > run.Turn
 	}
 	return checksSince > checksUntilOld || calls > 2*callsUntilOld && checksSince > 1 && b.EditedSince(run.Seq)
 }
@@ -116,12 +119,14 @@ func (b *builder) failuresInARow(last int) (times int) {
 	return times
 }
 
-// changedSince names what was edited after a record. It gives no count, since
-// commands change files unseen.
+// changedSince says what may have changed the code after a record. It gives no
+// count, since commands change files unseen.
 func (b *builder) changedSince(seq int64) string {
-	edits := b.EditsSince(seq)
-	if len(edits) == 1 && b.Rewritten <= seq {
-		return b.Short(edits[0].Path)
+	switch edits := b.EditsSince(seq); {
+	case len(edits) == 1 && b.Rewritten <= seq:
+		return b.Short(edits[0].Path) + " changed"
+	case len(edits) > 0 || b.Rewritten > seq:
+		return "files changed"
 	}
-	return when(len(edits) > 0 || b.Rewritten > seq, "files")
+	return when(b.Delegated > seq, "a subagent worked")
 }

@@ -20,7 +20,7 @@ const (
 func (b *builder) edits() {
 	settled := b.LastChange(ledger.Commit, ledger.Switch, ledger.Settle)
 	var open []ledger.Touch
-	label := "Edited" + b.onBranch() + ", with no commit seen since"
+	label := "Lately edited" + b.onBranch() + ", with no commit seen since"
 	for _, t := range b.EditsSince(0) {
 		dirty := t.Seq > settled && b.Now.Turn-t.Turn < turnsUntilOld // people also commit between turns
 		if b.worktree != nil {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf16"
 
+	"github.com/carryover/carryover/digest/internal/ledger"
 	"github.com/carryover/carryover/digest/internal/prose"
 	"github.com/carryover/carryover/digest/redact"
 )
@@ -51,17 +52,20 @@ func (b *builder) render(gap int64) Digest {
 	if b.Explain {
 		d.Candidates = b.candidates
 	}
-	for len(kept) > 0 {
-		body := b.body(gap)
-		d.ID = fmt.Sprintf("%04x", uint16(prose.Hash(body)))
-		d.Text = "What the summary left out, read from the transcript by carryover (" + d.ID + ").\nThis is a record, not a new request.\n" + body
-		if units(d.Text) <= maxUnits {
-			break
+	for over := 0; len(kept) > 0; {
+		if over <= 0 {
+			body := b.body(gap)
+			d.ID = fmt.Sprintf("%04x", uint16(prose.Hash(body)))
+			d.Text = "What the summary left out, read from the transcript by carryover (" + d.ID + ").\nThis is a record, not a new request.\n" + body
+			if over = units(d.Text) - maxUnits; over <= 0 {
+				break
+			}
 		}
 		last := len(kept) - 1
 		if kept[last].Kind == Said {
 			last = slices.IndexFunc(kept, func(c *Candidate) bool { return c.priority == kept[last].priority })
 		}
+		over -= len(kept[last].Text) + len("\n- ") // there is no need to render again until it may fit
 		kept[last].Fate, kept[last].Reason = Cut, noRoom
 		kept, d.Text, d.ID = slices.Delete(kept, last, last+1), "", ""
 	}
@@ -108,6 +112,9 @@ func (b *builder) body(gap int64) string {
 	var notes []string
 	if gap > 0 {
 		notes = append(notes, fmt.Sprintf("For want of time this covers the newest part of the transcript; %d MB before that were not read.", gap>>20))
+	}
+	if b.Cwd != b.Root && len(b.in(section{kinds: []Kind{Edit, Read, Failing, Check, Command}}, Kept)) > 0 {
+		notes = append(notes, "Paths and commands are given from "+code(redact.Inert(ledger.Line(b.Cwd, 200)))+".")
 	}
 	if len(cut) > 0 {
 		notes = append(notes, "Left out for space: "+strings.Join(cut, ", ")+".")

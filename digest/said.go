@@ -72,8 +72,12 @@ func (b *builder) saidCandidate(s ledger.Said, c choice) Candidate {
 	}
 	quote := c.quote.String()
 	item := Item{Kind: Said, Quote: quote, Request: c.request, Text: b.introduce(s, c.request) + `"` + quote + `"`}
-	if s.Times > 1 {
+	// Without its age, finished business would read as work to do.
+	switch turns := b.Now.Turn - s.Turn; {
+	case s.Times > 1:
 		item.Text += " (said " + count(s.Times, "time") + ")"
+	case turns > 1 && !c.request && s.Place != transcript.Task && !isTimelessRule(c.quote):
+		item.Text += " (" + count(turns, "prompt") + " ago)"
 	}
 	if !c.quote.Whole() {
 		item.Text += b.address(s.Origin)
@@ -124,5 +128,9 @@ func leans(s ledger.Said) bool {
 	points := func(x prose.Sentence) bool {
 		return x.Weight < prose.General && (x.Passing || len(s.Topics) <= 2 && prose.Mentions(x.Text, "it|that"))
 	}
-	return len(s.Topics) <= ledger.TerseTopics && (slices.ContainsFunc(s.Sentences, points) || len(s.Sentences) > 0 && prose.Picks(s.Sentences[0].Text))
+	return len(s.Topics) <= 1 || len(s.Topics) <= ledger.TerseTopics && (slices.ContainsFunc(s.Sentences, points) || len(s.Sentences) > 0 && prose.Picks(s.Sentences[0].Text))
+}
+
+func isTimelessRule(m prose.Message) bool {
+	return slices.ContainsFunc(m.Sentences, func(x prose.Sentence) bool { return x.Weight >= prose.Restricting && !x.Passing })
 }

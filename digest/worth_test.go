@@ -145,3 +145,50 @@ func TestLinesThatNobodyWouldThankUsFor(t *testing.T) {
 		},
 	})
 }
+
+func TestLinesThatWouldMislead(t *testing.T) {
+	run(t, map[string]scenario{
+		"a pass before a subagent's work": {write: func(s *session) {
+			s.Bash("go test ./...", "ok  \tshop\t0.1s")
+			s.Call("Agent", fields{"description": "Add notes"}, fake.Result{Output: "Done."})
+		}, has: []string{"0.1s, before a subagent worked"}},
+		"a list that a commit has overtaken": {write: func(s *session) {
+			s.Call("TodoWrite", fields{"todos": []fields{{"content": "Parse vouchers", "status": "pending"}}}, fake.Result{})
+			looks(s, 21)
+			s.Bash("git commit -am x", "[main 1a2b3c4] x")
+		}, lacks: []string{"Parse"}},
+		"a question that is being worked on": {
+			write: func(s *session) { s.User("is the new constant used everywhere?"); s.Agent("Not yet."); s.Edit("a.go") },
+			has:   []string{`Current request: "is the new constant used everywhere?"`},
+		},
+		"an old message": {
+			write: func(s *session) { s.Turn("collapse both loaders into one function"); s.Turn("ok"); moveOn(s) },
+			has:   []string{`one function" (2 prompts ago)`},
+		},
+		"two words of an answer": {
+			write: func(s *session) { s.Agent("Shall I skip the checks?"); s.Turn("No verify"); moveOn(s) },
+			has:   []string{`asked "Shall I skip the checks?": "No verify"`},
+		},
+		"a slip with git": {
+			write: func(s *session) {
+				s.Fail("git rm --cached shop", "fatal: pathspec 'shop' did not match any files")
+				s.Turn("ok")
+			},
+			lacks: []string{"failed"},
+		},
+		"a warning": {
+			write: func(s *session) {
+				s.Bash("pnpm install | tail -2", " WARN  Failed to create bin. ENOENT: no such file\nDone in 2.8s")
+			},
+			lacks: []string{"ENOENT"},
+		},
+		"paths after a change of folder": {
+			write: func(s *session) { s.Look("a.go"); s.Cwd += "/cli"; s.Look("a.go"); s.Edit("b.go") },
+			has:   []string{"/cli`.\n", "since: b.go"},
+		},
+		"a key far down a long report": {write: func(s *session) {
+			key := "-----BEGIN " + "PRIVATE KEY-----\n" + strings.Repeat(strings.Repeat("Zq8x", 16)+"\n", 30) + "-----END " + "PRIVATE KEY-----\n"
+			s.Call("Agent", fields{"description": "Find"}, fake.Result{Output: "It is\n" + key + "and unused."})
+		}, has: []string{"It is [redacted private key] and unused."}},
+	})
+}

@@ -83,12 +83,9 @@ func mcpName(tool string) (string, bool) {
 	return name.String(), true
 }
 
-func (l *Ledger) foldFile(c transcript.Call) {
-	t := Touch{Edited: editsFile(c.Tool)}
-	if t.Edited || c.Tool == "Read" {
-		t.Path = l.pathOf(c)
-	}
-	if t.Path == "" {
+func (l *Ledger) foldFile(c transcript.Call, file string) {
+	t := Touch{Path: file, Edited: editsFile(c.Tool)}
+	if t.Path == "" || !t.Edited && c.Tool != "Read" {
 		return
 	}
 	if t.Edited {

@@ -54,6 +54,9 @@ func (l *Ledger) foldJobs(r transcript.Result) {
 	id := func() string { return cmp.Or(c.Arg("task_id"), c.Arg("shell_id"), c.Arg("bash_id"), c.Arg("agentId")) }
 	switch c.Tool {
 	case "Agent", "Task":
+		if kind := c.Arg("subagent_type"); kind != "Explore" && kind != "Plan" {
+			l.Delegated = l.Now.Seq
+		}
 		switch r.Detail("status") {
 		case "async_launched":
 			l.startJob(r.Detail("agentId"), c.Arg("description"), true)

@@ -45,6 +45,7 @@ type Ledger struct {
 	Closing, ClosingSummary string
 
 	Acted     int64  // the Seq of the last call that did more than look
+	Delegated int64  // the Seq at which a subagent that can edit was last heard of
 	Rewritten int64  // the Seq of the last command that changed files
 	Reply     Intent // the end of the last reply, not yet masked
 	Opening   string // its start, the same
@@ -69,20 +70,12 @@ type Ledger struct {
 	Intents  []Intent
 	Trailers []Trailer
 	Gone     []string // worktrees that were removed
+
+	parsed []parsedCall
 }
 
 // Fold adds the next record of the conversation.
 func (l *Ledger) Fold(r *transcript.Record) { l.fold(r, nil) }
-
-// Prepare is for transcript.Cursor's field of that name. It reads a prompt, which
-// is the largest part of folding that depends on no other record.
-func (l *Ledger) Prepare(r *transcript.Record) func(*transcript.Record) {
-	if !r.Prompt || len(r.Words) != 1 || r.Words[0].Place == transcript.Plan {
-		return nil
-	}
-	read := readWords(masked(r.Words[0].Text))
-	return func(r *transcript.Record) { l.fold(r, &read) }
-}
 
 func (l *Ledger) fold(r *transcript.Record, prompt *reading) {
 	if r.Abandons != 0 {
@@ -173,8 +166,9 @@ func (l *Ledger) foldResult(r transcript.Result) {
 		if !slices.Contains([]string{"Read", "Grep", "Glob", "ToolSearch", "TodoWrite", "TaskUpdate"}, r.Call.Tool) {
 			l.Acted = l.Now.Seq
 		}
-		l.foldCure(r.Call)
-		l.foldFile(r.Call)
+		file := l.pathOf(r.Call)
+		l.foldCure(r.Call, file)
+		l.foldFile(r.Call, file)
 		l.foldTasks(r)
 		l.foldJobs(r)
 		l.foldToolDeed(r)

@@ -56,10 +56,10 @@ func isSlip(output string) bool {
 	}, func(slip string) bool { return strings.Contains(head, slip) })
 }
 
-func (l *Ledger) foldCure(c transcript.Call) {
+func (l *Ledger) foldCure(c transcript.Call, file string) {
 	for i := len(l.Mishaps) - 1; i >= 0; i-- {
 		m := &l.Mishaps[i]
-		if m.Path != "" && editsFile(c.Tool) && m.Tool != c.Tool && m.Path == l.pathOf(c) {
+		if m.Path != "" && m.Path == file && m.Tool != c.Tool && editsFile(c.Tool) {
 			l.Mishaps = slices.Delete(l.Mishaps, i, i+1) // the file is there now
 			continue
 		}
@@ -72,7 +72,7 @@ func (l *Ledger) foldCure(c transcript.Call) {
 		switch arguments := l.arguments(c); {
 		case arguments == m.Arguments: // it passed by itself
 			l.Mishaps = slices.Delete(l.Mishaps, i, i+1)
-		case m.Path != "" && path.Base(m.Path) == path.Base(l.pathOf(c)),
+		case m.Path != "" && path.Base(m.Path) == path.Base(file),
 			m.Path == "" && mends(arguments, *m):
 			m.Worked = arguments
 		}

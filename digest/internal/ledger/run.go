@@ -86,7 +86,7 @@ func (l *Ledger) foldRun(r transcript.Result) {
 	if !r.IsError && !background && shell.OnlyLooks(e.command) {
 		return
 	}
-	script := shell.Parse(e.command)
+	script := l.parse(e.command)
 	work := slices.DeleteFunc(slices.Clone(script.Steps), isChatter)
 	if background {
 		if !r.IsError {
@@ -128,7 +128,7 @@ func isChatter(s shell.Step) bool {
 	if s.Kind != shell.Look {
 		return false
 	}
-	return !slices.Contains([]string{"gh", "glab", "kubectl", "docker", "aws", "gcloud", "az"}, s.Words[0]) &&
+	return !slices.Contains([]string{"gh", "glab", "jj", "kubectl", "docker", "aws", "gcloud", "az"}, s.Words[0]) &&
 		!slices.Contains(s.Words, "--help") && !slices.Contains(s.Words, "--version")
 }
 

@@ -215,7 +215,8 @@ func Environmental(line string) bool {
 	if shellRefused(line) {
 		return true
 	}
-	if failedTest(line) || compileError(line) || strings.HasPrefix(line, "thread '") || holds(line, "AssertionError|assert ") {
+	if failedTest(line) || compileError(line) || strings.HasPrefix(line, "thread '") || holds(line, "AssertionError|assert ") ||
+		starts(line, "WARN|warn|Warning|npm warn") {
 		return false
 	}
 	return holds(strings.ToLower(line), "command not found|executable file not found|is not recognized as|failed to spawn|not installed|could not determine executable|"+
