@@ -27,6 +27,9 @@ func (b *builder) commands() {
 	habits := slices.Clone(b.Habits)
 	slices.SortStableFunc(habits, func(x, y ledger.Habit) int { return cmp.Compare(b.likelihood(y), b.likelihood(x)) })
 	attended := slices.ContainsFunc(habits, func(h ledger.Habit) bool { return h.Kind.IsCheck() && b.summaryHasHabit(h) })
+	if attended { // then those in use decide whether there is a line at all
+		habits = slices.Concat(slices.DeleteFunc(slices.Clone(habits), func(h ledger.Habit) bool { return !b.isInUse(h) }), slices.DeleteFunc(habits, b.isInUse))
+	}
 	b.offerHabits(habits, true, attended, checkBytes)
 	b.offerHabits(habits, false, attended, otherBytes)
 }
@@ -50,9 +53,14 @@ func (b *builder) lastCheck() {
 		c.label, c.part = commandsLabel, b.command(run.Command, run.Dir)+" ("+result+")"
 		b.offer(c, run.Origin, when(run.IsThrowaway(), "a throwaway command"),
 			when(b.LastChange(ledger.Commit, ledger.Switch) > run.Seq || b.isGone(run.Dir), "the work has moved on from it"),
-			when(b.summary.names(run.Command) && (since == "" || !b.Resting || !b.summary.retells(run.Command+" passed")), inSummary))
+			when(b.summary.names(run.Command) && (since == "" || b.summaryHasEdits(run.Seq) || !b.summary.retells(run.Command+" passed")), inSummary))
 		return
 	}
+}
+
+// summaryHasEdits reports whether the summary shows work that has gone on since a record.
+func (b *builder) summaryHasEdits(since int64) bool {
+	return !b.Resting && slices.ContainsFunc(b.EditsSince(since), func(t ledger.Touch) bool { return b.summaryNames(t.Path) })
 }
 
 // offerHabits is told whether the summariser attended to commands.
@@ -77,7 +85,7 @@ func (b *builder) offerHabits(habits []ledger.Habit, checks, attended bool, room
 			when(attended && !b.isInUse(h) && !b.listsCommands(), "the summary lists the commands that matter"),
 			when(b.isSpent(h), "the work has moved on from it"),
 			when(b.isDisowned(h), "the user has since asked for another tool"),
-			when(b.shows(h.Command) || !news && h.Times < 3 && h.Last.Call < b.Now.Call-callsUntilOld, "another line shows it"),
+			when(b.shows(h.Command) || !news && h.Times < 2 && h.Last.Call < b.Now.Call-4*callsUntilOld, "another line shows it"),
 			when(b.isParticular(h, len(shown)) || h.Times == 1 && pushes(h.Steps) && pushes(shown), "it served one occasion"),
 			when(len(part) > room, "others are more likely to be needed")) {
 			room, shown = room-len(part), append(shown, h.Steps...)

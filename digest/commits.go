@@ -32,6 +32,7 @@ func (b *builder) commits() {
 	case w == nil && unpushed > 0:
 		told = offer("No push seen since the last commit"+on+".", "the transcript shows no push",
 			when(b.Now.Turn-at.Turn > 1, "the user may have pushed since"),
+			when(slices.ContainsFunc([]string{"not pushed", "unpushed", "not yet pushed", "not been pushed"}, b.summary.names), inSummary),
 			when(b.LastChange(ledger.Push) == 0 && b.summary.lower.Contains("commit") && !b.summary.lower.Contains("push"), "nothing suggests that a push was made or is due"))
 	}
 	if switched := b.LastChange(ledger.Switch, ledger.Branch); branch != "" && !told {

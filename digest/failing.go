@@ -42,10 +42,10 @@ func (b *builder) failures() {
 			text = "The last call, a script with " + b.command(run.Command, run.Dir) + " in it, failed"
 		}
 		if times := b.failuresInARow(i); times > 1 {
-			text += " " + strconv.Itoa(times) + " times in a row"
+			text += " " + strconv.Itoa(times) + " times in a row" + when(run.Line != "", ", lastly")
 		}
 		if run.Line != "" {
-			text += ": " + run.Line
+			text += ": " + run.Line + when(run.Several, " (and other tests)")
 		}
 		if since := b.changedSince(run.Seq); since != "" {
 			text = strings.TrimSuffix(text, ".") + ". Not rerun since " + since + "."

@@ -22,7 +22,7 @@ func (b *builder) edits() {
 	var open []ledger.Touch
 	label := "Lately edited" + b.onBranch() + ", with no commit seen since"
 	for _, t := range b.EditsSince(0) {
-		dirty := t.Seq > settled && b.Now.Turn-t.Turn < turnsUntilOld // people also commit between turns
+		dirty := t.Seq > settled && b.Now.Turn-t.Turn < turnsUntilOld && !b.IsIgnored(t.Path) // people also commit between turns
 		if b.worktree != nil {
 			dirty, label = b.worktree.dirty(t.Path), "Edited"+b.onBranch()+" and not committed"
 		}
@@ -69,6 +69,9 @@ func (b *builder) reads() {
 		short := b.Short(t.Path)
 		listed := slices.ContainsFunc(b.candidates, func(c Candidate) bool { return c.Fate == Kept && c.Kind == Edit && c.part == short })
 		c := Candidate{Item: Item{Kind: Read}, Reason: "recently in use", label: "Other files in use, newest first: ", part: short, priority: priorityRead}
+		if b.HasEdited(t.Path) {
+			c.part += " (edited)"
+		}
 		if b.offer(c, t.Origin, b.blind(),
 			when(b.summaryNames(t.Path), inSummary),
 			when(listed, "another line shows it"),

@@ -100,7 +100,7 @@ type savedLedger struct {
 // MarshalBinary saves the ledger as a cache, which other releases may refuse.
 func (l *Ledger) MarshalBinary() ([]byte, error) {
 	cursor, err := l.cursor.MarshalBinary()
-	b := flat.Append(append(make([]byte, 0, 256<<10), ledgerFormat...), &savedLedger{cursor, l.facts, l.gap})
+	b := flat.Append(append(make([]byte, 0, 256<<10), ledgerFormat...), &savedLedger{cursor, l.facts.Masked(), l.gap})
 	return binary.BigEndian.AppendUint32(b, crc32.ChecksumIEEE(b)), err
 }
 

@@ -144,3 +144,13 @@ func FuzzDigest(f *testing.F) {
 		}
 	})
 }
+
+func TestASavedLedgerIsMasked(t *testing.T) {
+	token := "gh" + "p_" + strings.Repeat("Zq8", 12)
+	s := fake.New("s1")
+	s.Agent("The token is " + token)
+	s.Compact("The token is " + token)
+	if data, err := fold(t, s).MarshalBinary(); err != nil || bytes.Contains(data, []byte(token)) {
+		t.Errorf("the token was saved, or %v", err)
+	}
+}

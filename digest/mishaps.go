@@ -18,7 +18,7 @@ func (b *builder) mishaps() {
 		if b.offer(Candidate{Item: Item{Kind: Lesson, Text: b.describeMishap(m)}, Reason: "an error that could be met again", priority: priorityLesson}, m.Origin,
 			when(m.Worked == "" && m.Recovered && m.Path == "", "the tool has worked since, and nothing shows why it failed"),
 			when((m.Path != "" || m.Tool == "WebFetch") && b.Now.Call-m.Call > 2*callsUntilOld && m.Times == 1, "a single slip, long ago"),
-			when(m.Path != "" && m.Worked == "" && m.Times == 1 && strings.Contains(m.Error, "exceeds"), "the tool says so whenever it matters"),
+			when(m.Path != "" && (m.Worked == "" && m.Times == 1 || b.summaryNames(m.Path)) && strings.Contains(m.Error, "exceeds"), "the tool says so whenever it matters"),
 			when(m.Path != "" && m.Worked == "" && b.summary.names("/"+path.Base(m.Path)) && !b.summary.names(b.Short(m.Path)), "the summary has the right path"),
 			when(slices.ContainsFunc(b.Mishaps, oftener), "another line shows it"),
 			when(b.summary.quotes(m.Error) || m.Worked == "" && len(prose.TopicsOf(m.Error)) > 5 && b.summary.retells(m.Error), inSummary),

@@ -49,8 +49,16 @@ func (b *builder) unsaid(s ledger.Said, c choice) (prose.Message, string) {
 		if known[i] && (len(x.Text) > context || s.Long) {
 			return false
 		}
+		// Between gaps, a piece of a request has lost what gave it its sense.
+		if c.request && x.Weight < prose.Restricting && hasGap(s.Sentences[:i+1]) && hasGap(s.Sentences[i+1:]) {
+			return false
+		}
 		return c.request || carries(s, i) || !s.Long && !invitesWork(x, i)
-	}), limit), ""
+	}), limit, c.request), ""
+}
+
+func hasGap(list []prose.Sentence) bool {
+	return slices.ContainsFunc(list, func(x prose.Sentence) bool { return x.Gap })
 }
 
 // invitesWork reports whether an old sentence would read as something to do. An
@@ -75,13 +83,20 @@ func carries(s ledger.Said, i int) bool {
 	}
 }
 
-// fit drops the lightest sentences, from the end, until a message is short enough.
-func fit(m prose.Message, limit int) prose.Message {
+// fit drops the lightest sentences, from the end, until a message is short
+// enough. It can spare the opening, where a request says what it is about.
+func fit(m prose.Message, limit int, opening bool) prose.Message {
 	order := make([]int, len(m.Sentences))
 	for i := range order {
 		order[i] = i
 	}
-	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(m.Sentences[j].Weight, m.Sentences[i].Weight) })
+	weight := func(i int) int {
+		if i == 0 && opening {
+			return prose.General + 1
+		}
+		return m.Sentences[i].Weight
+	}
+	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(weight(j), weight(i)) })
 	fitted := m
 	for n := len(order) - 1; n > 0 && len(fitted.String()) > limit; n-- {
 		fitted = m.Keep(func(i int) bool { return slices.Contains(order[:n], i) })

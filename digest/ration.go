@@ -76,6 +76,9 @@ func (b *builder) isRestated(i int, choices []choice) bool {
 func (b *builder) couldBind(s ledger.Said, c choice) bool {
 	const short = 120
 	timeless := !slices.ContainsFunc(c.quote.Sentences, func(x prose.Sentence) bool { return x.Passing || x.Form == prose.Question })
+	if words := strings.Fields(s.String()); len(words) > 2 && len(slices.Compact(words)) == 1 {
+		return false // "faster faster faster" urged something on
+	}
 	if s.Foreign && s.Weight() == 0 && strings.ContainsFunc(c.quote.String(), unicode.IsDigit) && b.summary.translates(c.quote.String()) {
 		return false
 	}

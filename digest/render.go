@@ -16,6 +16,9 @@ import (
 // model a preview and a path in place of the text.
 const maxUnits = 9500
 
+// maxFrame is more than a heading and a closing note, which may go with an item.
+const maxFrame = 400
+
 type section struct {
 	heading string
 	noun    string // for the line on what was left out
@@ -65,7 +68,7 @@ func (b *builder) render(gap int64) Digest {
 		if kept[last].Kind == Said {
 			last = slices.IndexFunc(kept, func(c *Candidate) bool { return c.priority == kept[last].priority })
 		}
-		over -= len(kept[last].Text) + len("\n- ") // there is no need to render again until it may fit
+		over -= len(kept[last].Text) + maxFrame // there is no need to render again until it may fit
 		kept[last].Fate, kept[last].Reason = Cut, noRoom
 		kept, d.Text, d.ID = slices.Delete(kept, last, last+1), "", ""
 	}

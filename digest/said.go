@@ -68,7 +68,7 @@ func (b *builder) request() int {
 
 func (b *builder) saidCandidate(s ledger.Said, c choice) Candidate {
 	if c.objection != "" {
-		c.quote = fit(s.Message, quoteBytes)
+		c.quote = fit(s.Message, quoteBytes, false)
 	}
 	quote := c.quote.String()
 	item := Item{Kind: Said, Quote: quote, Request: c.request, Text: b.introduce(s, c.request) + `"` + quote + `"`}
@@ -76,7 +76,7 @@ func (b *builder) saidCandidate(s ledger.Said, c choice) Candidate {
 	switch turns := b.Now.Turn - s.Turn; {
 	case s.Times > 1:
 		item.Text += " (said " + count(s.Times, "time") + ")"
-	case turns > 1 && !c.request && s.Place != transcript.Task && !isTimelessRule(c.quote):
+	case turns > 1 && !c.request && s.Place != transcript.Task:
 		item.Text += " (" + count(turns, "prompt") + " ago)"
 	}
 	if !c.quote.Whole() {
@@ -113,7 +113,7 @@ func (b *builder) introduce(s ledger.Said, request bool) string {
 	case request && s.Turn == b.Now.Turn && !b.Resting:
 		return strings.TrimSuffix("Current request, "+intro, ", ") + ": "
 	case request && s.Turn < b.Now.Turn:
-		return strings.TrimSuffix("Latest full request (later prompts were go-aheads or commands), "+intro, ", ") + ": "
+		return strings.TrimSuffix("Latest full request ("+count(b.Now.Turn-s.Turn, "prompt")+" ago), "+intro, ", ") + ": "
 	case request:
 		return strings.TrimSuffix("Latest request (the agent has replied since), "+intro, ", ") + ": "
 	case intro != "":
@@ -129,8 +129,4 @@ func leans(s ledger.Said) bool {
 		return x.Weight < prose.General && (x.Passing || len(s.Topics) <= 2 && prose.Mentions(x.Text, "it|that"))
 	}
 	return len(s.Topics) <= 1 || len(s.Topics) <= ledger.TerseTopics && (slices.ContainsFunc(s.Sentences, points) || len(s.Sentences) > 0 && prose.Picks(s.Sentences[0].Text))
-}
-
-func isTimelessRule(m prose.Message) bool {
-	return slices.ContainsFunc(m.Sentences, func(x prose.Sentence) bool { return x.Weight >= prose.Restricting && !x.Passing })
 }

@@ -195,7 +195,7 @@ func TestTheSummaryFiltersBySentence(t *testing.T) {
 		"a rule at the end of a long message": {
 			write:   func(s *session) { s.Turn(long + "Leave the PDF template alone."); chat(s); moveOn(s) },
 			summary: `"Please speed up the invoice page for our biggest customers..."`,
-			has:     []string{`"… Leave the PDF template alone." [5e551011:`}, lacks: []string{"biggest", "support"},
+			has:     []string{`"… Leave the PDF template alone." (`, " ago) [5e551011:"}, lacks: []string{"biggest", "support"},
 		},
 		"a rule that the summary turned around": {
 			write:   func(s *session) { s.Turn("Do not regenerate the golden files for the invoice tests"); moveOn(s) },
@@ -223,7 +223,7 @@ func TestLaterWordsOutrankEarlierOnes(t *testing.T) {
 				moveOn(s)
 			},
 			summary: `"go ahead and patch vendor"`,
-			has:     []string{"vendor folder\"\n- \"go ahead and patch vendor"},
+			has:     []string{"vendor folder\" (", " ago)\n- \"go ahead and patch vendor"},
 		},
 		"a repetition stands once, in its last place": {
 			write: func(s *session) {
@@ -232,10 +232,10 @@ func TestLaterWordsOutrankEarlierOnes(t *testing.T) {
 				s.Turn("No rebases!")
 				moveOn(s)
 			},
-			has: []string{"grams\"\n- \"No rebases!\" (said 2 times)"}, once: []string{"ebases"},
+			has: []string{"grams\" (", " ago)\n- \"No rebases!\" (said 2 times)"}, once: []string{"ebases"},
 		},
 		"an open request":                {write: func(s *session) { s.User("Add a gift note"); s.Look("a.go") }, has: []string{`Current request: "Add a gift note"`}},
-		"one that only a nudge followed": {write: func(s *session) { s.Turn("Add a gift note"); s.Turn("go on") }, has: []string{"later prompts were go-aheads"}},
+		"one that only a nudge followed": {write: func(s *session) { s.Turn("Add a gift note"); s.Turn("go on") }, has: []string{"Latest full request (1 prompt ago)"}},
 		"a reply gets its question": {
 			write: func(s *session) {
 				s.Agent("Done. Is the local helper on purpose? Or should it be shared?")

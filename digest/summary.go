@@ -1,7 +1,6 @@
 package digest
 
 import (
-	"fmt"
 	"path"
 	"slices"
 	"strconv"
@@ -19,6 +18,7 @@ type summary struct {
 	lines  []prose.Topics
 	where  map[uint32][]int // for each topic, the lines that have it
 	counts []int            // room for one count a line
+	spans  [][2]int         // of issues' numbers
 	last   *reading
 }
 
@@ -45,7 +45,7 @@ func (s summary) topicsOf(text string) prose.Topics {
 
 func newSummary(text string) summary {
 	text = redact.Mask(redact.Plain(text)) // as the ledger's texts are
-	s := summary{lower: prose.NewHaystack(normal(text)), flat: prose.NewHaystack(prose.Flat(text)), where: map[uint32][]int{}, last: new(reading)}
+	s := summary{lower: prose.NewHaystack(normal(text)), flat: prose.NewHaystack(prose.Flat(text)), where: map[uint32][]int{}, spans: spansIn(text), last: new(reading)}
 	for line := range strings.Lines(text) {
 		topics := prose.TopicsOf(line)
 		for _, topic := range topics {
@@ -134,19 +134,25 @@ func (s summary) names(text string) bool {
 
 // numbers reports whether the summary has an issue's number, as "#7", "PR 7" or within "#5-#9".
 func (s summary) numbers(number string) bool {
-	if s.names("#"+number) || s.names("pr "+number) {
-		return true
-	}
 	n, err := strconv.Atoi(number)
-	for rest := s.lower.Text; err == nil && strings.Contains(rest, "#"); {
-		_, rest, _ = strings.Cut(rest, "#")
-		var from, to int
-		span := strings.NewReplacer("–", "-", "#", "").Replace(rest[:min(len(rest), 24)])
-		if _, err := fmt.Sscanf(span, "%d-%d", &from, &to); err == nil && from <= n && n <= to {
-			return true
+	return s.names("#"+number) || s.names("pr "+number) || err == nil && slices.ContainsFunc(s.spans, func(span [2]int) bool { return span[0] <= n && n <= span[1] })
+}
+
+func spansIn(text string) (spans [][2]int) {
+	leading := func(text string) (n int, rest string) {
+		rest = strings.TrimLeft(text, "0123456789")
+		n, _ = strconv.Atoi(text[:len(text)-len(rest)]) // 0 is no issue's number
+		return n, rest
+	}
+	for rest, found := text, true; found; {
+		var from int
+		_, rest, found = strings.Cut(rest, "#")
+		if from, rest = leading(rest); from > 0 && (strings.HasPrefix(rest, "-") || strings.HasPrefix(rest, "–")) {
+			to, _ := leading(strings.TrimPrefix(strings.TrimPrefix(strings.TrimPrefix(rest, "-"), "–"), "#"))
+			spans = append(spans, [2]int{from, to})
 		}
 	}
-	return false
+	return spans
 }
 
 func hasWhole(text, part string) bool {

@@ -35,7 +35,7 @@ func (b *builder) tasks() {
 		}
 		c := Candidate{Item: Item{Kind: Task}, Reason: "an open task", label: "Open on the task list: ", part: part, priority: priorityState}
 		if b.offer(c, t.Origin, b.blind(),
-			when(b.Now.Turn-updated.Turn > turnsUntilOld || b.LastChange(ledger.Commit) > updated.Seq && b.Now.Call-updated.Call > callsUntilOld, "the list has not been kept up"),
+			when(b.Now.Turn-updated.Turn > turnsUntilOld || b.Now.Call-updated.Call > 3*callsUntilOld || b.LastChange(ledger.Commit) > updated.Seq && b.Now.Call-updated.Call > callsUntilOld, "the list has not been kept up"),
 			when(b.summaryHasTask(t), inSummary),
 			when(t.Started && 2*known >= len(tasks), "the summary has the rest of the list, so it is probably done"),
 			when(kept >= maxTasks, noRoom)) {

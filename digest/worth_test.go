@@ -52,7 +52,25 @@ func TestWhatOnlyTheTranscriptHas(t *testing.T) {
 			write: func(s *session) { opened(s); s.Bash("gh pr merge 7", ""); s.Bash("git pull", "Fast-forward") },
 			lacks: []string{"No pull"},
 		},
-		"no merge yet": {write: func(s *session) { opened(s); s.Turn("not merged yet") }, lacks: []string{"No pull"}},
+		"no merge yet": {write: func(s *session) {
+			opened(s)
+			s.Turn("it can't be merged")
+			s.Turn("is it merged")
+			s.Bash("gh pr merge 7 --disable-auto", "")
+			s.Bash("gh pr merge 7 -sd", "")
+		}, lacks: []string{"No pull"}},
+		"a new branch and a pull": {write: func(s *session) {
+			s.Edit("a.go")
+			s.Bash("git checkout -b fix && git pull origin main", "")
+			s.Extra = fields{"gitBranch": "fix"}
+			s.Look("b.go")
+		}, has: []string{"seen since: a.go"}},
+		"the trailer of a commit that a hook refused": {
+			write: func(s *session) {
+				s.Bash("git commit -m 'x\n\nChange-Id: bad' 2>&1 | tail -3", "hook: that trailer is not allowed")
+			},
+			summary: "Mind the Change-Id.", lacks: []string{"ended with"},
+		},
 	})
 }
 
@@ -176,6 +194,29 @@ func TestLinesThatWouldMislead(t *testing.T) {
 			},
 			lacks: []string{"failed"},
 		},
+		"a report of a bug that was mended": {write: func(s *session) {
+			s.Turn("it looks like we only list the first page")
+			s.Bash("git commit -am x", "[main 1a2b3c4] x")
+			moveOn(s)
+		}, lacks: []string{"first page"}},
+		"an ignored file": {
+			write: func(s *session) { s.Edit("plans/a.md"); s.Edit("b.go"); s.Bash("git check-ignore plans", "plans") },
+			has:   []string{"seen since: b.go\n", "plans/a.md (edited)"},
+		},
+		"one failing test of two": {
+			write: func(s *session) { s.Fail("go test ./...", "--- FAIL: TestA (0.00s)\n--- FAIL: TestB (0.00s)\nFAIL") },
+			has:   []string{"TestA (0.00s) (and other tests)"},
+		},
+		"a read of another file of that name": {write: func(s *session) {
+			s.Call("Read", fields{"file_path": "/srv/copy/init.rs"}, fake.Result{Output: "File content exceeds maximum allowed tokens", Failed: true})
+			s.Look("init.rs")
+		}, lacks: []string{"Then this"}},
+		"a piece from between pastes": {
+			write: func(s *session) {
+				s.User("Split this sum.\n```\na := 1\n```\nthe old formula\n```\nb := 2\n```\nThanks a lot for that.")
+			},
+			has: []string{"Split this sum."}, lacks: []string{"formula"},
+		},
 		"a warning": {
 			write: func(s *session) {
 				s.Bash("pnpm install | tail -2", " WARN  Failed to create bin. ENOENT: no such file\nDone in 2.8s")
@@ -186,8 +227,18 @@ func TestLinesThatWouldMislead(t *testing.T) {
 			write: func(s *session) { s.Look("a.go"); s.Cwd += "/cli"; s.Look("a.go"); s.Edit("b.go") },
 			has:   []string{"/cli`.\n", "since: b.go"},
 		},
+		"a summary's pass, and an edit that it lacks": {
+			write:   func(s *session) { s.Bash("go test ./cart/", "ok  \tshop/cart\t0.1s"); s.Edit("a.go") },
+			summary: "Ran go test ./cart/ and it passed.", has: []string{"before a.go changed"},
+		},
+		"an urgent request": {write: func(s *session) { s.User("revert revert revert") }, has: []string{`Current request: "revert revert revert"`}},
+		"a password, asked for with a line end": {
+			write: func(s *session) { s.Agent("What is the database password?\r\n"); s.User("Xy1" + "2345!z") },
+			lacks: []string{"2345"},
+		},
+		"a password in another language": {write: func(s *session) { s.User("senha_db=Xy1" + "2345!z") }, lacks: []string{"2345"}},
 		"a key far down a long report": {write: func(s *session) {
-			key := "-----BEGIN " + "PRIVATE KEY-----\n" + strings.Repeat(strings.Repeat("Zq8x", 16)+"\n", 30) + "-----END " + "PRIVATE KEY-----\n"
+			key := "-----BEGIN " + "PRIVATE KEY-----\n" + strings.Repeat("Comment: made for the tests of the shop, by its own build\n", 2) + strings.Repeat(strings.Repeat("Zq8x", 16)+"\n", 30) + "-----END " + "PRIVATE KEY-----\n"
 			s.Call("Agent", fields{"description": "Find"}, fake.Result{Output: "It is\n" + key + "and unused."})
 		}, has: []string{"It is [redacted private key] and unused."}},
 	})

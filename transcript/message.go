@@ -113,10 +113,10 @@ func eachBlock(m *message, r *Record, visit func(block)) bool {
 func decodeAgent(e *envelope, r *Record) bool {
 	return e.apiError || eachBlock(&e.message, r, func(b block) {
 		r.Kind = Agent
-		switch b.kind {
-		case "text":
+		switch {
+		case b.kind == "text" && len(r.Text) < 2*maxText:
 			r.Text = joinLines(r.Text, textOf(b.text))
-		case "tool_use":
+		case b.kind == "tool_use":
 			r.Calls = append(r.Calls, Call{ID: field(b.id), Tool: field(b.tool), Input: shortInput(b.input)})
 		}
 	})

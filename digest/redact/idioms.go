@@ -28,6 +28,9 @@ func couldBePassword(v string) bool {
 
 // scanIdioms masks one idiom on each line.
 func (m *masker) scanIdioms() {
+	if !mayHoldIdiom(m.s) {
+		return
+	}
 	offset := 0
 	for line := range strings.Lines(m.s) {
 		if x := idiom(line); x.end > 0 {
@@ -37,9 +40,25 @@ func (m *masker) scanIdioms() {
 	}
 }
 
-// hintsAtIdiom reports whether a word of ASCII is part of an idiom.
-func hintsAtIdiom(word string) bool {
-	return word == "set" || word == "passe" || hasSuffixFold(word, "senha") || hasSuffixFold(word, "wachtwoord")
+// mayHoldIdiom is the fast path, which nearly every text fails.
+func mayHoldIdiom(s string) bool {
+	// A test of the last four bytes rarely passes, and so costs far less than one
+	// of single letters.
+	var last uint32
+	for i := range len(s) {
+		c := s[i]
+		switch last = last<<8 | uint32(c); {
+		case last == 'h'<<24|' '<<16|'s'<<8|'e' && strings.HasPrefix(s[i:], "ecret set "),
+			last == 'w'<<24|'s'<<16|'_'<<8|'s', // aws_secret
+			last == 'e'<<24|'n'<<16|'h'<<8|'a', // senha
+			last == 't'<<24|'w'<<16|'o'<<8|'o', // wachtwoord
+			last == 'd'<<24|'e'<<16|' '<<8|'p' && strings.HasPrefix(s[i:], "passe"),
+			c >= 0xc3 && c != 0xe2, // a letter beyond ASCII, and not a dash or an arrow
+			c == '|' && strings.Contains(s[max(0, i-256):i], "echo "):
+			return true
+		}
+	}
+	return false
 }
 
 // idiom finds a line's first secret that is known by more than the word before it: one

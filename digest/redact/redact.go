@@ -23,7 +23,7 @@ func Mask(s string) string {
 	// A mask changes what its neighbours look like, so look again after one.
 	for range maxPasses {
 		m := masker{s: s}
-		if m.scan(); m.copied == 0 && m.hinted {
+		if m.scan(); m.copied == 0 {
 			m.scanIdioms()
 		}
 		if m.copied == 0 {
@@ -48,7 +48,6 @@ type masker struct {
 	copied int    // s[:copied] is in out
 	judged int    // unquoted values before this offset were found harmless
 	client string // the last program on this line that takes a password by a short flag
-	hinted bool   // something may be part of an idiom, which nearly no text has
 }
 
 func (m *masker) scan() {
@@ -60,9 +59,7 @@ func (m *masker) scan() {
 				if i == 0 || s[i-1] != '\\' {
 					m.client = ""
 				}
-			case '|':
-				m.client, m.hinted = "", m.hinted || strings.Contains(s[max(0, i-256):i], "echo ")
-			case ';', '&':
+			case '|', ';', '&':
 				m.client = ""
 			case '[':
 				i += max(markerLen(s[i:])-1, 0)
@@ -72,8 +69,6 @@ func (m *masker) scan() {
 						i++
 					}
 				}
-			default:
-				m.hinted = m.hinted || c >= 0xc3 && c != 0xe2 // a letter beyond ASCII, and not a dash or an arrow
 			}
 			i++
 			continue
@@ -83,7 +78,6 @@ func (m *masker) scan() {
 			i = end + 1
 			continue
 		}
-		m.hinted = m.hinted || hintsAtIdiom(s[i:end])
 		found := shaped(s, i, end)
 		if found.end == 0 {
 			found = m.introduced(i, end)
@@ -98,7 +92,7 @@ func (m *masker) scan() {
 
 // ordinary is the fast path: it passes over most short words that a space
 // follows, by their last two letters. It must let through every word that
-// introduced or hintsAtIdiom knows.
+// introduced knows.
 func ordinary(s string, i, end int) bool {
 	if end == len(s) || s[end] != ' ' || end-i >= 10 || s[i] == '-' {
 		return false
@@ -109,7 +103,6 @@ func ordinary(s string, i, end int) bool {
 	switch uint16(s[end-2]|0x20)<<8 | uint16(s[end-1]|0x20) {
 	case 'r'<<8 | 'd', 'w'<<8 | 'd', 's'<<8 | 's', 'e'<<8 | 't', 'a'<<8 | 't', 'r'<<8 | 't', 'e'<<8 | 'n', 't'<<8 | 'h', 'e'<<8 | 'y', // names
 		'e'<<8 | 'r', 'i'<<8 | 'e', // headers
-		'h'<<8 | 'a', 's'<<8 | 'e', // idioms
 		'r'<<8 | 'l', 'q'<<8 | 'l', 'm'<<8 | 'p', 'd'<<8 | 'b', 'l'<<8 | 'i', 'i'<<8 | 'n', 's'<<8 | 'h', 'g'<<8 | 'o', 'm'<<8 | 'd': // clients
 		return false
 	}

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/carryover/carryover/digest/internal/outcome"
-	"github.com/carryover/carryover/digest/internal/prose"
 	"github.com/carryover/carryover/digest/internal/shell"
 	"github.com/carryover/carryover/transcript"
 )
@@ -57,7 +56,6 @@ func (l *Ledger) foldChanges(run Run, work []shell.Step, output string) {
 		}
 		verb, isGit := s.Words[1], s.Words[0] == "git"
 		ok := run.Status != outcome.Failed
-		l.foldUpstream(s, run)
 		switch {
 		case isGit && verb == "commit":
 			// git's own "[branch hash]" shows a commit even in a script that failed later.
@@ -67,7 +65,7 @@ func (l *Ledger) foldChanges(run Run, work []shell.Step, output string) {
 			} else if ok || len(work) > 2 {
 				l.addChange(Change{Op: Settle})
 			}
-			if ok || hasCommitLine(output) {
+			if hasCommitLine(output) || ok && (!s.Filtered || isBlank(output)) {
 				l.foldTrailers(append([]string{s.Input}, s.Words...))
 			}
 		case isGit && verb == "push" && strings.Contains(output, " -> ") && !strings.Contains(output, "rejected]"):
@@ -105,29 +103,6 @@ func (l *Ledger) foldChanges(run Run, work []shell.Step, output string) {
 	}
 }
 
-// foldUpstream follows the merging of a pull request, and whatever may bring that home.
-func (l *Ledger) foldUpstream(s shell.Step, run Run) {
-	has := func(words ...string) bool {
-		return slices.ContainsFunc(s.Words[1:], func(word string) bool { return slices.Contains(words, word) })
-	}
-	switch {
-	case s.Kind == shell.Git && has("pull", "fetch", "rebase", "merge", "sync"):
-		l.addChange(Change{Op: Pull})
-	case s.Words[0] == "gh" && s.Words[1] == "pr" && has("merge") && run.Status == outcome.Passed && !has("--auto", "-d", "--delete-branch"):
-		l.addChange(Change{Op: Merge})
-	}
-}
-
-// foldNews learns from the likes of "ok, merged" that the person merged the
-// session's pull request.
-func (l *Ledger) foldNews(message string) {
-	const terse = 24
-	if len(message) <= terse && prose.Mentions(message, "merged") && !strings.Contains(message, "?") &&
-		!prose.Mentions(message, "not|isnt|once|when|after|if|get|pulled|main|master") && slices.ContainsFunc(l.Deeds, Deed.IsPullRequest) {
-		l.addChange(Change{Op: Merge})
-	}
-}
-
 func hasCommitLine(output string) bool {
 	for line := range strings.Lines(output) {
 		inside, _, closed := strings.Cut(line, "] ")
@@ -158,6 +133,7 @@ func (l *Ledger) foldRestore(s shell.Step) {
 
 // foldStatus learns from `git status` of commits and pushes made out of sight.
 func (l *Ledger) foldStatus(steps []shell.Step, r transcript.Result) {
+	l.foldIgnored(steps, r)
 	if r.IsError || !slices.ContainsFunc(steps, func(s shell.Step) bool { return len(s.Words) > 1 && s.Words[0] == "git" && s.Words[1] == "status" }) {
 		return
 	}
@@ -167,5 +143,15 @@ func (l *Ledger) foldStatus(steps []shell.Step, r transcript.Result) {
 	}
 	if strings.Contains(output, "Your branch is up to date") && !hasCommitLine(output) {
 		l.addChange(Change{Op: Push})
+	}
+}
+
+// foldIgnored learns from `git check-ignore`, which prints the paths that are ignored.
+func (l *Ledger) foldIgnored(steps []shell.Step, r transcript.Result) {
+	for _, s := range steps[:min(len(steps), maxSteps)] {
+		path := s.Words[len(s.Words)-1]
+		if len(s.Words) > 2 && s.Words[0] == "git" && s.Words[1] == "check-ignore" && path != "" && slices.Contains(strings.Fields(r.Output()), path) {
+			add(&l.Ignored, Line(resolve(resolve(l.Cwd, s.Dir), path), 400), maxChanges)
+		}
 	}
 }

@@ -37,6 +37,14 @@ type Revert struct {
 // EditedSince reports whether a file of the project changed after a record.
 func (l *Ledger) EditedSince(seq int64) bool { return len(l.EditsSince(seq)) > 0 }
 
+// HasEdited reports whether the session edited a file.
+func (l *Ledger) HasEdited(path string) bool { return l.touchOf(path, true) >= 0 }
+
+// IsIgnored reports whether git was seen to ignore a path.
+func (l *Ledger) IsIgnored(path string) bool {
+	return slices.ContainsFunc(l.Ignored, func(ignored string) bool { return within(path, ignored) })
+}
+
 // EditsSince returns the project's files that changed after a record, newest first.
 func (l *Ledger) EditsSince(seq int64) (list []Touch) {
 	for i := len(l.Touches) - 1; i >= 0 && l.Touches[i].Seq > seq; i-- {

@@ -35,6 +35,7 @@ func judge(run *Run, all, work []shell.Step, e ending) {
 		run.Doubtful = true
 	case verdict.Status == outcome.Failed:
 		run.fail(verdict.Line)
+		run.Several = run.Tested && outcome.FailsSeveral(e.output)
 	case e.failed && decides && !blameless, !e.failed && refused():
 		run.fail(outcome.Telling(e.output))
 	case !e.failed:

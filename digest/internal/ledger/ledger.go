@@ -69,9 +69,17 @@ type Ledger struct {
 	Deeds    []Deed
 	Intents  []Intent
 	Trailers []Trailer
+	Ignored  []string // files and folders, by git
 	Gone     []string // worktrees that were removed
 
 	parsed []parsedCall
+}
+
+// Masked returns a copy without the raw texts that wait to be needed.
+func (l *Ledger) Masked() Ledger {
+	saved := *l
+	saved.ClosingSummary, saved.Reply.Text, saved.Opening = masked(l.ClosingSummary), masked(l.Reply.Text), masked(l.Opening)
+	return saved
 }
 
 // Fold adds the next record of the conversation.
@@ -127,7 +135,11 @@ func (l *Ledger) foldPlace(r *transcript.Record) {
 		l.Session = r.Session
 	}
 	if r.Branch != "" && r.Branch != l.Branch {
-		if last := len(l.Changes) - 1; last >= 0 && l.Changes[last].Op == Branch && l.Changes[last].Branch == "" {
+		last := len(l.Changes) - 1
+		for last >= 0 && (l.Changes[last].Op == Pull || l.Changes[last].Op == Merge) {
+			last--
+		}
+		if last >= 0 && l.Changes[last].Op == Branch && l.Changes[last].Branch == "" {
 			l.Changes[last].Branch = r.Branch
 		} else if l.Branch != "" {
 			l.addChange(Change{Op: Switch, Branch: r.Branch})
@@ -190,6 +202,7 @@ func (l *Ledger) abandon(from int64) {
 	before(&l.Reports, from)
 	before(&l.Intents, from)
 	l.Reply = Intent{}
+	drop(&l.Changes, func(c *Change) bool { return c.Op == Merge && c.Seq >= from })
 	// Commits, jobs and outside actions stay: a rewind does not undo them.
 }
 

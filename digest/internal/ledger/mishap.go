@@ -72,7 +72,7 @@ func (l *Ledger) foldCure(c transcript.Call, file string) {
 		switch arguments := l.arguments(c); {
 		case arguments == m.Arguments: // it passed by itself
 			l.Mishaps = slices.Delete(l.Mishaps, i, i+1)
-		case m.Path != "" && path.Base(m.Path) == path.Base(file),
+		case m.Path != "" && (m.Path == file || path.Base(m.Path) == path.Base(file) && prose.Mentions(m.Error, "not exist|not found|no such|enoent")),
 			m.Path == "" && mends(arguments, *m):
 			m.Worked = arguments
 		}

@@ -32,8 +32,9 @@ type Run struct {
 	Status   outcome.Status
 	Line     string // the telling error, or the tally of a pass
 	// Setup says that it failed for how or where it was called, and not for the code under test.
-	Setup  bool
-	Tested bool // its Line names a test, so it got as far as running them
+	Setup   bool
+	Several bool // other tests failed too
+	Tested  bool // its Line names a test, so it got as far as running them
 }
 
 // Step is one simple command of a Run.
@@ -91,6 +92,7 @@ func (l *Ledger) foldRun(r transcript.Result) {
 	if background {
 		if !r.IsError {
 			l.startJob(cmp.Or(job, jobIn(r.Output())), script.Core, false)
+			l.foldUpstream(work, false)
 			l.addRun(l.newRun(script, work)) // whatever it gave before is no longer its last state
 		}
 		return
@@ -115,6 +117,7 @@ func (l *Ledger) foldRun(r transcript.Result) {
 	judge(&run, script.Steps, work, e)
 	l.foldWrites(run, work, e.command)
 	l.foldChanges(run, work, output)
+	l.foldUpstream(work, run.Status == outcome.Passed)
 	l.foldStatus(script.Steps, r)
 	l.foldShellDeeds(run, work, output)
 	l.foldHabit(run)

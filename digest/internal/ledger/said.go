@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/carryover/carryover/digest/internal/prose"
@@ -70,7 +71,7 @@ func readWords(text string) reading {
 func (l *Ledger) foldWords(r *transcript.Record, prompt *reading) {
 	asked, resting := "", l.Resting
 	if r.Prompt {
-		if l.Resting && prose.Asked(l.Reply.Text) != "" {
+		if l.Resting && strings.ContainsAny(l.Reply.Text, "?？") {
 			asked = Cut(prose.Asked(masked(l.Reply.Text)), maxAbout)
 		}
 		l.Now.Turn++

@@ -13,8 +13,8 @@ func masked(text string) string { return redact.Mask(redact.Plain(text)) }
 // Line masks a text, puts it on one line and then cuts it to limit bytes.
 func Line(text string, limit int) string {
 	// Of a long text it masks whole lines to well beyond the cut, if that leaves
-	// enough. A secret is known by its own line and those above it.
-	if n := len(leading(text, 2*limit)); n < len(text) {
+	// enough. A secret is known by its own line and those above it, unless it is a key's block.
+	if n := len(leading(text, 2*limit)); n < len(text) && !strings.Contains(text[:n], "-----BEGIN") {
 		if end := strings.IndexByte(text[n:], '\n'); end >= 0 {
 			if start := masked(text[:n+end]); len(leading(start, limit+limit/2)) < len(start) {
 				return Cut(prose.OneLine(leading(start, limit)), limit)

@@ -126,6 +126,13 @@ func lintFinding(raw string) bool {
 // NamesTest reports whether a telling line is that of a test which failed.
 func NamesTest(line string) bool { return failedTest(line) }
 
+// FailsSeveral reports whether an output names more than one test that failed, in
+// the ways of the runners that name each only once.
+func FailsSeveral(output string) bool {
+	output = "\n" + output
+	return strings.Count(output, "\n--- FAIL: ") > 1 || strings.Count(output, "\nFAILED ") > 1 || strings.Count(output, " ... FAILED\n") > 1
+}
+
 // failedTest reports whether a line names one test that failed.
 func failedTest(line string) bool {
 	switch {

@@ -166,9 +166,6 @@ func isNudge(w words) bool {
 	if w.count() == 1 && strings.ContainsFunc(w.text, isWide) {
 		return utf8.RuneCountInString(w.list()[0]) <= 10 && w.holds(wideNudges)
 	}
-	if w.count() > 2 && w.count() < 6 && len(slices.Compact(w.list())) == 1 { // "faster faster faster"
-		return true
-	}
 	for word := range w.all {
 		if !isIn(word, nudging) && strings.ContainsFunc(word, unicode.IsLetter) {
 			return false
@@ -177,8 +174,16 @@ func isNudge(w words) bool {
 	return true
 }
 
+// Narrates reports whether a sentence tells what happened, or guesses.
+func Narrates(text string) bool { return wordsOf(text).has(narrating) }
+
 // Remarks reports whether a text opens as a description does.
 func Remarks(text string) bool { return wordsOf(text).without(assent).starts("the|there|theres") }
 
 // Mentions reports whether text has one of the words, which "|" divides.
 func Mentions(text, list string) bool { return wordsOf(text).has(list) }
+
+// HasOnly reports whether text has no words but those of the list.
+func HasOnly(text, list string) bool {
+	return !slices.ContainsFunc(wordsOf(text).list(), func(word string) bool { return !isIn(word, list) })
+}
