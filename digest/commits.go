@@ -85,12 +85,12 @@ func (b *builder) branch() string {
 	return ledger.Line(b.Branch, 100)
 }
 
-// trailers gives the lines that this session's commit messages keep ending in,
+// trailers gives the lines that keep recurring in this session's commit messages,
 // which a project may check for and which no summary keeps.
 func (b *builder) trailers() {
 	for _, t := range b.Trailers {
 		c := Candidate{Item: Item{Kind: Lesson}, Reason: "the next commit may need it", priority: priorityCommand}
-		c.label, c.part = "Commit messages here have ended with: ", code(t.Line)
+		c.label, c.part = "Among the trailers of recent commits: ", code(t.Line)
 		key, value, _ := strings.Cut(t.Line, ": ")
 		b.offer(c, t.Origin, when(t.Times < 2 && !b.summary.names(key), "only one commit has it"), when(b.summary.names(key) && b.summary.quotes(value), inSummary))
 	}

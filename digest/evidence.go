@@ -81,18 +81,23 @@ func (b *builder) finished(s ledger.Said) string {
 		return "an order that was carried out"
 	case s.Turn == b.Now.Turn && s.Window == b.Now.Window && (!b.Resting || s.Place != transcript.Prompt):
 		return ""
-	case s.Recorded && s.Weight() < prose.Restricting && !s.Acknowledged && isOfItsMoment(s):
+	case !s.Acknowledged && (s.Recorded && isAboutOneThing(s) || b.LastChange(ledger.Commit) > s.Seq && isFaultReport(s)):
 		return "it was dealt with, and the work committed"
 	}
 	return when(s.Only(prose.Errand, prose.Question) && s.Replied && !s.Acknowledged, "an order for one occasion")
 }
 
-// isOfItsMoment reports whether a message only tells of what was seen then, or
-// points at one page or one piece of code.
-func isOfItsMoment(s ledger.Said) bool {
+// isAboutOneThing reports whether a message only points at a page or a piece of code.
+func isAboutOneThing(s ledger.Said) bool {
 	text := s.String()
-	return s.Weight() == 0 && (strings.Contains(text, "://") || strings.ContainsAny(text, "[_") && !strings.Contains(text, "[redacted")) ||
-		!s.Foreign && !slices.ContainsFunc(s.Sentences, func(x prose.Sentence) bool { return !prose.Narrates(x.Text) })
+	return s.Weight() == 0 && (strings.Contains(text, "://") || strings.ContainsAny(text, "[_") && !strings.Contains(text, "[redacted"))
+}
+
+// isFaultReport reports whether a message only tells of something that went wrong.
+func isFaultReport(s ledger.Said) bool {
+	return s.Weight() < prose.Restricting && !slices.ContainsFunc(s.Sentences, func(x prose.Sentence) bool {
+		return !prose.Mentions(x.Text, "looks like|seems|seem to|fails|failed|failing|broken|missing|doesnt work|isnt working")
+	})
 }
 
 // isPublishing reports whether an order is one that does harm when it is

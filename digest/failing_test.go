@@ -198,7 +198,7 @@ func TestLessons(t *testing.T) {
 					s.Bash("git commit -m 'fix: x\n\nRefs-To: "+n+"\nChange-Set: gift-7\nCo-Authored-By: A <a@example.com>'", "[main 1a2b3c4] x")
 				}
 			},
-			has: []string{"ended with: `Change-Set: gift-7`\n"},
+			has: []string{"recent commits: `Change-Set: gift-7`\n"},
 		},
 		"the project's commands": {
 			write: func(s *session) {

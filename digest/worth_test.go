@@ -69,7 +69,7 @@ func TestWhatOnlyTheTranscriptHas(t *testing.T) {
 			write: func(s *session) {
 				s.Bash("git commit -m 'x\n\nChange-Id: bad' 2>&1 | tail -3", "hook: that trailer is not allowed")
 			},
-			summary: "Mind the Change-Id.", lacks: []string{"ended with"},
+			summary: "Mind the Change-Id.", lacks: []string{"trailers of"},
 		},
 	})
 }

@@ -174,9 +174,6 @@ func isNudge(w words) bool {
 	return true
 }
 
-// Narrates reports whether a sentence tells what happened, or guesses.
-func Narrates(text string) bool { return wordsOf(text).has(narrating) }
-
 // Remarks reports whether a text opens as a description does.
 func Remarks(text string) bool { return wordsOf(text).without(assent).starts("the|there|theres") }
 
