@@ -32,14 +32,14 @@ type Ledger struct {
 // Advance folds the records of r, which continues the transcript at l.Offset.
 // It stops before a half-written last line, which the next call picks up.
 func (l *Ledger) Advance(ctx context.Context, r io.Reader) error {
-	l.cursor.Prepare = l.facts.Prepare
+	l.cursor.Prepare, l.cursor.Terse = l.facts.Prepare, true
 	return l.cursor.Advance(ctx, r, l.facts.Fold)
 }
 
 // Follow folds what a file of that size has gained. If the file shrank or was
 // rewritten, the ledger keeps what it had.
 func (l *Ledger) Follow(ctx context.Context, f io.ReaderAt, size int64) error {
-	l.cursor.Prepare = l.facts.Prepare
+	l.cursor.Prepare, l.cursor.Terse = l.facts.Prepare, true
 	return l.cursor.Follow(ctx, f, size, l.facts.Fold)
 }
 

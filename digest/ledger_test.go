@@ -65,6 +65,18 @@ func TestPiecesEqualOneRead(t *testing.T) {
 	})
 }
 
+func TestShortcutsChangeNothing(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		data := anySession(t).Bytes()
+		var fast, plain Ledger
+		err := errors.Join(fast.Advance(t.Context(), bytes.NewReader(data)), plain.cursor.Advance(t.Context(), bytes.NewReader(data), plain.facts.Fold))
+		got, _ := fast.MarshalBinary()
+		if want, _ := plain.MarshalBinary(); err != nil || !bytes.Equal(got, want) {
+			t.Fatalf("%v\ngot  %+v\nwant %+v", err, fast.facts, plain.facts)
+		}
+	})
+}
+
 func TestAnyDigestIsSafe(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var l Ledger

@@ -26,7 +26,7 @@ type ahead struct {
 	offset  int64
 	ended   bool
 
-	prepare       func(*Record) func(*Record)
+	manner
 	free, pending chan *job // between them they have every job but the current one
 	current       *job
 	buf           []byte // the caller's
@@ -40,8 +40,8 @@ type job struct {
 	done chan struct{}
 }
 
-func newAhead(r io.Reader, offset int64, prepare func(*Record) func(*Record)) *ahead {
-	a := &ahead{prepare: prepare, reader: lines.NewReader(r, maxLine), offset: offset, free: make(chan *job, batchesAhead), pending: make(chan *job, batchesAhead)}
+func newAhead(r io.Reader, offset int64, m manner) *ahead {
+	a := &ahead{manner: m, reader: lines.NewReader(r, maxLine), offset: offset, free: make(chan *job, batchesAhead), pending: make(chan *job, batchesAhead)}
 	a.buf = make([]byte, lines.BatchSize)
 	a.work(&job{done: make(chan struct{}, 1)}, a.buf)
 	return a
@@ -117,7 +117,7 @@ func (a *ahead) work(j *job, buf []byte) {
 	} else {
 		a.reading.Unlock()
 	}
-	j.decoded = decodeBatch(j.records[:0], batch, start, err)
+	j.decoded = a.decodeBatch(j.records[:0], batch, start, err)
 	if a.prepare != nil {
 		a.prepareAll(j.records)
 	}

@@ -20,6 +20,9 @@ type Cursor struct {
 	// with records as Scan would give them, in no order and several at a time.
 	// If it returns a function, that visits the record in the place of visit.
 	Prepare func(*Record) func(*Record)
+	// Terse lets a successful Read, Grep, Glob, Edit or Write come without its
+	// output and details, which are most of what a scan would copy.
+	Terse bool
 
 	state cursorState
 }
@@ -88,7 +91,7 @@ func (c *Cursor) Advance(ctx context.Context, r io.Reader, visit func(*Record)) 
 	s := &c.state
 	tail := &lastByte{r: r}
 	start, first, last := s.Offset, int64(-1), int64(-1)
-	end, counts, err := scan(ctx, tail, start, c.Prepare, func(r *Record) {
+	end, counts, err := scan(ctx, tail, start, manner{c.Prepare, c.Terse}, func(r *Record) {
 		if last = r.End; first < 0 {
 			first = r.Offset
 		}

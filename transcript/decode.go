@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -96,8 +97,10 @@ type decoder struct {
 	row   string
 	inRow setting
 	// copied is shared by the records that have the same values.
-	copied setting
-	clock  clock
+	copied   setting
+	clock    clock
+	terse    bool
+	unwanted []string // the ids of the calls whose output Cursor.Terse spares
 }
 
 // split takes a line apart, and reports whether it was one whole object.
@@ -141,9 +144,11 @@ func (d *decoder) decode(line string, r *Record) (whole, known bool) {
 	known = true
 	switch e.kind {
 	case "user":
+		d.dropUnwanted()
 		known = decodeUser(e, r)
 	case "assistant":
 		known = decodeAgent(e, r)
+		d.noteUnwanted(r.Calls)
 	case "attachment":
 		decodeAttachment(e, r)
 	case "queue-operation":
@@ -160,6 +165,23 @@ func (d *decoder) decode(line string, r *Record) (whole, known bool) {
 	c := &d.copied
 	r.Session, r.Cwd, r.Branch, r.Version = shared(&c.session, e.session), shared(&c.cwd, e.cwd), shared(&c.branch, e.branch), shared(&c.version, e.version)
 	return true, known
+}
+
+func (d *decoder) noteUnwanted(calls []Call) {
+	const recent = 8
+	for _, c := range calls {
+		d.unwanted = slices.DeleteFunc(d.unwanted, func(id string) bool { return id == c.ID })
+		if d.terse && (c.Tool == "Read" || c.Tool == "Grep" || c.Tool == "Glob" || c.Tool == "Edit" || c.Tool == "Write") {
+			d.unwanted = newest(append(d.unwanted, c.ID), recent)
+		}
+	}
+}
+
+func (d *decoder) dropUnwanted() {
+	e := &d.envelope
+	if blocks := e.message.blocks; len(blocks) == 1 && !blocks[0].isError && slices.Contains(d.unwanted, bare(blocks[0].id)) {
+		blocks[0].content, e.detail.short = `""`, e.detail.short[:0]
+	}
 }
 
 // isBookkeeping lists the types that are known to hold nothing for us, so that

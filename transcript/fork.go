@@ -61,7 +61,7 @@ func offsetOf(ctx context.Context, path, uuid string) (found int64, ok bool) {
 		var batch lines.Batch
 		batch, err = reader.Next(buf)
 		if bytes.Contains(batch.Data, []byte(uuid)) {
-			for _, r := range decodeBatch(nil, batch, offset, io.EOF).records {
+			for _, r := range (manner{}).decodeBatch(nil, batch, offset, io.EOF).records {
 				if r.UUID == uuid && !ok {
 					found, ok = r.Offset, true
 				}

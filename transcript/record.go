@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -103,6 +104,9 @@ func (c Call) Arg(name string) string {
 	return gjson.Parse(value).String()
 }
 
+// Sum returns a short stand-in for one of the call's arguments.
+func (c Call) Sum(name string) uint32 { return uint32(idOf(split.Member(c.Input, name))) }
+
 // Result is what a call gave.
 type Result struct {
 	// Call has only its ID until a Cursor pairs it, and if the call is not in the file.
@@ -118,8 +122,13 @@ type Result struct {
 func (r Result) Output() string { return withoutElement(unquote(r.output), "system-reminder") }
 
 // Detail returns a short field of the client's own account of the result, by
-// its gjson path, such as "backgroundTaskId" or "task.id".
-func (r Result) Detail(path string) string { return gjson.Get(r.detail, path).String() }
+// its path, such as "backgroundTaskId" or "task.id".
+func (r Result) Detail(path string) string {
+	if name, _, _ := strings.Cut(path, "."); !strings.Contains(r.detail, name) {
+		return "" // as mostly, and sooner
+	}
+	return gjson.Get(r.detail, path).String()
+}
 
 // Notice says that a background job or a subagent has ended.
 type Notice struct {

@@ -30,11 +30,17 @@ type decoded struct {
 // line. When ctx ends it stops early, with ctx's error. r may be read ahead,
 // on another goroutine, while visit runs. To keep a record, visit must copy it.
 func Scan(ctx context.Context, r io.Reader, offset int64, visit func(*Record)) (end int64, counts Counts, err error) {
-	return scan(ctx, r, offset, nil, visit)
+	return scan(ctx, r, offset, manner{}, visit)
 }
 
-func scan(ctx context.Context, r io.Reader, offset int64, prepare func(*Record) func(*Record), visit func(*Record)) (end int64, counts Counts, err error) {
-	a := newAhead(r, offset, prepare)
+// manner has the options of a Cursor.
+type manner struct {
+	prepare func(*Record) func(*Record)
+	terse   bool
+}
+
+func scan(ctx context.Context, r io.Reader, offset int64, m manner, visit func(*Record)) (end int64, counts Counts, err error) {
+	a := newAhead(r, offset, m)
 	defer a.close()
 	for {
 		batch := a.next()
@@ -53,7 +59,7 @@ func scan(ctx context.Context, r io.Reader, offset int64, prepare func(*Record) 
 }
 
 // decodeBatch appends to records.
-func decodeBatch(records []Record, batch lines.Batch, offset int64, readErr error) (d decoded) {
+func (m manner) decodeBatch(records []Record, batch lines.Batch, offset int64, readErr error) (d decoded) {
 	// A panic in a goroutine of ours would end a hook with status 2.
 	defer func() {
 		if p := recover(); p != nil {
@@ -69,7 +75,7 @@ func decodeBatch(records []Record, batch lines.Batch, offset int64, readErr erro
 	if offset == 0 && (strings.HasPrefix(data, "\xff\xfe") || strings.HasPrefix(data, "\xfe\xff")) {
 		return decoded{err: errUTF16}
 	}
-	var lineDecoder decoder
+	lineDecoder := decoder{terse: m.terse}
 	for line := range strings.Lines(data) {
 		if !d.add(&lineDecoder, line) {
 			d.counts.Torn = 1

@@ -100,10 +100,9 @@ func (l *Ledger) foldFile(c transcript.Call, file string) {
 		l.useReports()
 	}
 	if c.Tool == "Edit" {
-		from, to := c.Arg("old_string"), c.Arg("new_string")
-		t.From, t.To = prose.Hash(from), prose.Hash(to)
+		t.From, t.To = c.Sum("old_string"), c.Sum("new_string")
 		if i := l.touchOf(t.Path, true); i >= 0 && l.Touches[i].From == t.To && l.Touches[i].To == t.From {
-			add(&l.Reverts, Revert{Origin: l.Now, Path: t.Path, What: Line(addedLine(masked(to), masked(from)), 100)}, maxReverts)
+			add(&l.Reverts, Revert{Origin: l.Now, Path: t.Path, What: Line(addedLine(masked(c.Arg("new_string")), masked(c.Arg("old_string"))), 100)}, maxReverts)
 		}
 	}
 	l.touch(t)

@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/carryover/carryover/digest/internal/shell"
 	"github.com/carryover/carryover/transcript"
@@ -11,8 +12,19 @@ const maxParsed = 16
 
 // parsedCall is a command that was read ahead of its result. It only saves time.
 type parsedCall struct {
-	command string
-	script  shell.Script
+	input      string
+	command    string
+	background bool
+	script     *shell.Script // nil if it only looks
+}
+
+func parseCall(c transcript.Call) parsedCall {
+	p := parsedCall{input: c.Input, command: c.Arg("command")}
+	p.background = strings.Contains(c.Input, "run_in_b") && c.Arg("run_in_background") == "true"
+	if !shell.OnlyLooks(p.command) {
+		p.script = new(shell.Parse(p.command))
+	}
+	return p
 }
 
 // Prepare is for transcript.Cursor's field of that name. It reads a prompt or a
@@ -25,23 +37,19 @@ func (l *Ledger) Prepare(r *transcript.Record) func(*transcript.Record) {
 	if len(r.Calls) != 1 || r.Calls[0].Tool != "Bash" {
 		return nil
 	}
-	command := r.Calls[0].Arg("command")
-	if shell.OnlyLooks(command) {
-		return nil
-	}
-	script := shell.Parse(command)
+	parsed := parseCall(r.Calls[0])
 	return func(r *transcript.Record) {
-		add(&l.parsed, parsedCall{command, script}, maxParsed)
+		add(&l.parsed, parsed, maxParsed)
 		l.Fold(r)
 	}
 }
 
-// parse is shell.Parse, unless Prepare has done that.
-func (l *Ledger) parse(command string) shell.Script {
+// parse is parseCall, unless Prepare has done that.
+func (l *Ledger) parse(c transcript.Call) parsedCall {
 	for _, p := range slices.Backward(l.parsed) {
-		if p.command == command {
-			return p.script
+		if p.input == c.Input {
+			return p
 		}
 	}
-	return shell.Parse(command)
+	return parseCall(c)
 }

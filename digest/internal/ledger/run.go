@@ -81,13 +81,16 @@ type ending struct {
 }
 
 func (l *Ledger) foldRun(r transcript.Result) {
-	e := ending{command: r.Call.Arg("command"), failed: r.IsError && r.Detail("returnCodeInterpretation") == "", byUser: r.Call.ByUser}
-	job := r.Detail("backgroundTaskId")
-	background := job != "" || r.Call.Arg("run_in_background") == "true"
-	if !r.IsError && !background && shell.OnlyLooks(e.command) {
-		return
+	call, job := l.parse(r.Call), r.Detail("backgroundTaskId")
+	background := job != "" || call.background
+	if call.script == nil {
+		if !r.IsError && !background {
+			return
+		}
+		call.script = new(shell.Parse(call.command))
 	}
-	script := l.parse(e.command)
+	script := *call.script
+	e := ending{command: call.command, failed: r.IsError && r.Detail("returnCodeInterpretation") == "", byUser: r.Call.ByUser}
 	work := slices.DeleteFunc(slices.Clone(script.Steps), isChatter)
 	if background {
 		if !r.IsError {

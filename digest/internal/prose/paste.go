@@ -79,10 +79,12 @@ func markIntroduced(list []passage) {
 }
 
 func introducesPaste(line string, rest []passage) bool {
+	if !strings.HasSuffix(line, ":") && !strings.HasSuffix(line, "：") {
+		return false
+	}
 	w := wordsOf(line)
 	switch {
-	case !strings.HasSuffix(line, ":") && !strings.HasSuffix(line, "："),
-		w.has("rules|rule|conventions|requirements|constraints|guidelines|preferences|notes|follow|remember|always|never|from now on|i want|id like|i work"):
+	case w.has("rules|rule|conventions|requirements|constraints|guidelines|preferences|notes|follow|remember|always|never|from now on|i want|id like|i work"):
 		return false
 	case w.has("log|logs|output|error|errors|trace|failure|failures|feedback|readme|article|email|mail|pasted|says|said|wrote"):
 		return true
@@ -121,12 +123,11 @@ func isMachineLine(line string) bool {
 	letters, others, inCode := 0, 0, false
 	for _, r := range text {
 		switch {
-		case r == ' ':
+		case uint32(r|0x20-'a') < 26 || r >= utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsMark(r)):
+			letters++
 		case r == '`':
 			inCode = !inCode
-		case r >= 'a' && r <= 'z' || unicode.IsLetter(r) || r >= utf8.RuneSelf && unicode.IsMark(r):
-			letters++
-		case !inCode && r < utf8.RuneSelf && !strings.ContainsRune(`,.'"!?`, r):
+		case r != ' ' && !inCode && r < utf8.RuneSelf && r != ',' && r != '.' && r != '\'' && r != '"' && r != '!' && r != '?':
 			others++
 		}
 	}

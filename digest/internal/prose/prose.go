@@ -58,7 +58,11 @@ func Read(text string) Message {
 		m = m.Keep(func(i int) bool { return i < maxWeighed/2 || i >= n-maxWeighed/2 })
 	}
 	m.weigh(len(text) > longText)
-	return m.shortened()
+	m = m.shortened()
+	for i := range m.Sentences { // which would otherwise keep all of text in memory
+		m.Sentences[i].Text = strings.Clone(m.Sentences[i].Text)
+	}
+	return m
 }
 
 func (m Message) shortened() Message {
@@ -121,7 +125,7 @@ func Sentences(text string) (list []string) {
 	text = OneLine(text)
 	for text != "" {
 		end := sentenceEnd(text)
-		list = append(list, strings.Clone(text[:end]))
+		list = append(list, text[:end])
 		text = strings.TrimPrefix(text[end:], " ")
 	}
 	return list

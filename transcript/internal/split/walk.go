@@ -35,6 +35,17 @@ func (w *Walk) Next() bool {
 	if i < 0 || w.closed {
 		return false
 	}
+	// Nearly every member is `,"key":` with a short key and no space.
+	if w.closing == '}' && w.begun && i+20 <= len(s) && s[i:i+2] == `,"` {
+		n := quoteIn(s[i+2 : i+10])
+		if n == 8 {
+			n += quoteIn(s[i+10 : i+18])
+		}
+		if end := i + 2 + n; n < 16 && s[end-1] != '\\' && s[end+1] == ':' && s[end+2] > ' ' {
+			w.Key, w.keyAt, w.at = s[i+2:end], i+1, end+2
+			return true
+		}
+	}
 	w.at = -1
 	switch i = skipSpace(s, i); {
 	case i == len(s):
@@ -76,7 +87,12 @@ func (w *Walk) First() byte { return w.s[w.at] }
 // Value passes the current value and returns it raw, or "" if it has no end.
 func (w *Walk) Value() string {
 	start := w.at
-	if w.at = End(w.s, start); w.at < 0 {
+	if w.s[start] == '"' {
+		w.at = stringEnd(w.s, start)
+	} else {
+		w.at = End(w.s, start)
+	}
+	if w.at < 0 {
 		return ""
 	}
 	return w.s[start:w.at]
