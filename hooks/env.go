@@ -10,6 +10,8 @@ import (
 
 // Env is the world that a hook runs in.
 type Env struct {
+	// Exit, if set, ends the process with status 0. It is called at a missed deadline.
+	Exit       func()
 	Store      store.Store
 	ClaudeDir  string
 	Executable string   // carryover's own path

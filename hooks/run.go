@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"runtime/debug"
 	"strings"
 	"time"
 
@@ -39,10 +38,10 @@ func handlerFor(event string) (handler, bool) {
 	return handler{}, false
 }
 
-// Run is `carryover hook [EVENT]`, with args after "hook". Work that misses its
-// deadline is left behind, so the caller should exit soon after.
+// Run is `carryover hook [EVENT]`, with args after "hook". Without env.Exit, work
+// that misses its deadline is left behind, so the caller should exit soon after.
 func Run(env Env, args []string, stdin io.Reader, stdout io.Writer) {
-	data, err := within(payloadWait, func(context.Context) ([]byte, error) { return drain(stdin) })
+	data, err := timely(env, "hook", payloadWait, func(context.Context) ([]byte, error) { return drain(stdin) })
 	if IsOn(env.getenv("CARRYOVER_DISABLE")) {
 		return
 	}
@@ -73,7 +72,7 @@ func respond(env Env, args []string, data []byte, stdout io.Writer) (event strin
 	if !ok {
 		return "hook", fmt.Errorf("unknown event %q", p.event)
 	}
-	r, err := within(handler.deadline, func(ctx context.Context) (reply, error) {
+	r, err := timely(env, p.event, handler.deadline, func(ctx context.Context) (reply, error) {
 		h := newHook(env, p)
 		if h.writable {
 			h.warn(journal.MarkFired(h.Store, p.event, h.Now()))
@@ -81,36 +80,4 @@ func respond(env Env, args []string, data []byte, stdout io.Writer) (event strin
 		return handler.run(h, ctx)
 	})
 	return p.event, errors.Join(err, r.print(stdout, p.event))
-}
-
-// within runs work, and gives up on it after a time or if it panics.
-func within[T any](limit time.Duration, work func(context.Context) (T, error)) (T, error) {
-	type result struct {
-		value T
-		err   error
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), limit)
-	defer cancel()
-	done := make(chan result, 1)
-	go func() {
-		var r result
-		defer func() { done <- r }()
-		defer rescue(&r.err)
-		r.value, r.err = work(ctx)
-	}()
-	select {
-	case r := <-done:
-		return r.value, r.err
-	case <-ctx.Done():
-		var none T
-		return none, fmt.Errorf("gave up after %v", limit)
-	}
-}
-
-// rescue must be deferred in every goroutine of a hook: a panic would exit with
-// status 2, which tells Claude Code to block the compaction or the stop.
-func rescue(err *error) {
-	if p := recover(); p != nil {
-		*err = fmt.Errorf("panic: %v\n%s", p, debug.Stack())
-	}
 }

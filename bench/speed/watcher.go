@@ -15,9 +15,9 @@ import (
 )
 
 // sweepEvery is how often the watcher sweeps although nothing has changed.
-const sweepEvery = 5 * time.Minute
+const sweepEvery = 10 * time.Minute
 
-// idleWatcher does not wait for a periodic sweep. It charges each five minutes
+// idleWatcher does not wait for a periodic sweep. It charges each interval
 // with all that the watcher used up to its rest, which is one such sweep.
 func idleWatcher(b *bench, r *result) error {
 	h := b.home("watcher")

@@ -25,6 +25,7 @@ func (a *app) runHook(args []string) {
 	debug.SetGCPercent(400)
 	executable, _ := os.Executable() // without it there is no sweep, and no line on searching
 	env := hooks.Env{Store: store.Store{Dir: a.storeDir}, ClaudeDir: a.claudeDir, Executable: executable, Environ: os.Environ(), Now: a.now}
+	env.Exit = func() { os.Exit(exitOK) }
 	hooks.Run(env, args, a.stdin, hookStdout{})
 }
 

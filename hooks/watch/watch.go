@@ -20,7 +20,7 @@ import (
 
 const (
 	defaultQuiet = 20 * time.Second
-	defaultEvery = 5 * time.Minute
+	defaultEvery = 10 * time.Minute
 	// blindEvery replaces the interval of sweeps while some folder cannot be watched.
 	blindEvery = 15 * time.Second
 	// beat is how long changes gather before they are looked at. It also lets

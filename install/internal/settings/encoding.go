@@ -2,8 +2,8 @@ package settings
 
 import (
 	"bytes"
-
-	"golang.org/x/text/encoding/unicode"
+	"encoding/binary"
+	"unicode/utf16"
 )
 
 // The client reads UTF-8, and the UTF-16 that Windows PowerShell's ">" writes.
@@ -19,8 +19,9 @@ func Decode(data []byte) (mark string, text []byte) {
 		return utf8Mark, text
 	}
 	if bytes.HasPrefix(data, []byte(utf16Mark)) {
-		text, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Bytes(data)
-		if err == nil && bytes.Equal(encode(utf16Mark, text), data) {
+		units := make([]uint16, len(data)/2)
+		_, _ = binary.Decode(data, binary.LittleEndian, units) // they fit
+		if text := []byte(string(utf16.Decode(units[1:]))); bytes.Equal(encode(utf16Mark, text), data) {
 			return utf16Mark, text
 		}
 	}
@@ -29,7 +30,7 @@ func Decode(data []byte) (mark string, text []byte) {
 
 func encode(mark string, text []byte) []byte {
 	if mark == utf16Mark {
-		text, _ = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewEncoder().Bytes(text) // it replaces what it cannot encode
+		text, _ = binary.Append(nil, binary.LittleEndian, utf16.Encode(bytes.Runes(text))) // their size is fixed
 	}
 	return append([]byte(mark), text...)
 }
