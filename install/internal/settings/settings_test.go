@@ -12,12 +12,12 @@ import (
 	"github.com/carryover/carryover/hooks"
 )
 
-const binary = "/opt/my tools/carryover"
+const program = "/opt/my tools/carryover"
 
 func stop() []hooks.Event { return []hooks.Event{{Name: "Stop", Timeout: 10}} }
 
 // synced returns content after Sync, which is told of the content original.
-func synced(t rapid.TB, content, binary string, events []hooks.Event, original string) string {
+func synced(t rapid.TB, content, program string, events []hooks.Event, original string) string {
 	t.Helper()
 	f, err := parse([]byte(content))
 	if err != nil {
@@ -27,7 +27,7 @@ func synced(t rapid.TB, content, binary string, events []hooks.Event, original s
 	if err != nil {
 		t.Fatal(err)
 	}
-	f.Sync(binary, events, old)
+	f.Sync(program, events, old)
 	if _, text := Decode(f.Bytes()); !json.Valid(text) {
 		t.Fatalf("not JSON: %q", f.Bytes())
 	}
@@ -64,7 +64,7 @@ func TestAdditionsMatchTheFile(t *testing.T) {
 		"one line":   {`{"n":1.50,"s":"\u00e9"}`, `{"n":1.50,"s":"\u00e9","hooks":{"Stop":[{"hooks":[` + entry + `]}]}}`},
 		"Latin-1":    {"{\"s\":\"\xe9\"}", "{\"s\":\"\xe9\",\"hooks\":{\"Stop\":[{\"hooks\":[" + entry + "]}]}}"},
 	} {
-		if got := synced(t, c.before, binary, stop(), c.before); got != c.after {
+		if got := synced(t, c.before, program, stop(), c.before); got != c.after {
 			t.Errorf("%s: got\n%s\nwant\n%s", name, got, c.after)
 		}
 	}
@@ -88,7 +88,7 @@ func TestRepair(t *testing.T) {
 		"retired event":   {`{"hooks":{"PostCompact":[{"hooks":[` + entry + `]}]}}`, alone(entry)},
 		"pasted and lost": {`{"hooks":{"Stop":[{"hooks":[` + entry + `]}]},"hooks":{"A":[]}}`, `{"hooks":{"A":[],"Stop":[{"hooks":[` + entry + `]}]}}`},
 	} {
-		if got := synced(t, c.before, binary, stop(), ""); got != c.after {
+		if got := synced(t, c.before, program, stop(), ""); got != c.after {
 			t.Errorf("%s: got\n%s\nwant\n%s", name, got, c.after)
 		}
 	}
@@ -160,18 +160,18 @@ func TestFaults(t *testing.T) {
 func roundTrip(t rapid.TB, before string) {
 	events := hooks.Events()
 	old := synced(t, before, "/old/carryover", events[1:], before)
-	after := synced(t, old, binary, events[:len(events)-1], before)
+	after := synced(t, old, program, events[:len(events)-1], before)
 	f, _ := parse([]byte(after))
-	found := f.Hooks(binary)
+	found := f.Hooks(program)
 	for _, e := range events[:len(events)-1] {
-		if !slices.ContainsFunc(found, func(h Hook) bool { return h.Command == binary && h.Current(e) }) || len(found) != len(events)-1 {
+		if !slices.ContainsFunc(found, func(h Hook) bool { return h.Command == program && h.Current(e) }) || len(found) != len(events)-1 {
 			t.Fatalf("no single entry for %s in %q", e.Name, after)
 		}
 	}
-	if again := synced(t, after, binary, events[:len(events)-1], before); again != after {
+	if again := synced(t, after, program, events[:len(events)-1], before); again != after {
 		t.Fatalf("a second run changed %q to %q", after, again)
 	}
-	if removed := synced(t, after, binary, nil, before); removed != before {
+	if removed := synced(t, after, program, nil, before); removed != before {
 		t.Fatalf("removal gave %q, want %q", removed, before)
 	}
 }
@@ -223,7 +223,7 @@ func FuzzSettings(f *testing.F) {
 		if got := string(file.Bytes()); got != content {
 			t.Fatalf("reading changed the file to %q", got)
 		}
-		synced(t, content, binary, hooks.Events(), "")
-		roundTrip(t, synced(t, content, binary, nil, ""))
+		synced(t, content, program, hooks.Events(), "")
+		roundTrip(t, synced(t, content, program, nil, ""))
 	})
 }
