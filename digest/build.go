@@ -185,9 +185,18 @@ func (b *builder) isGone(dir string) bool {
 
 // shows reports whether a kept line has a command in it.
 func (b *builder) shows(command string) bool {
-	return slices.ContainsFunc(b.candidates, func(c Candidate) bool {
-		return c.Fate == Kept && c.Kind != Said && strings.Contains(c.Text, code(command))
-	})
+	command = code(command)
+	return b.has(func(c *Candidate) bool { return c.Fate == Kept && c.Kind != Said && strings.Contains(c.Text, command) })
+}
+
+// has reports whether a candidate so far fits.
+func (b *builder) has(fits func(*Candidate) bool) bool {
+	for i := range b.candidates {
+		if fits(&b.candidates[i]) {
+			return true
+		}
+	}
+	return false
 }
 
 // command spells a command, with its folder if that is not the working one.

@@ -79,18 +79,28 @@ func (b *builder) offerHabits(habits []ledger.Habit, checks, attended bool, room
 		}
 		c := Candidate{Item: Item{Kind: Command, Command: h.Command}, Reason: "run " + count(h.Times, "time"), priority: priorityCommand}
 		c.label, c.part = commandsLabel, part
-		news := slices.ContainsFunc(h.Steps, func(key string) bool { return !slices.Contains(shown, key) })
-		if b.offer(c, h.Last,
-			when(b.summaryHasHabit(h), inSummary),
-			when(attended && !b.isInUse(h) && !b.listsCommands(), "the summary lists the commands that matter"),
-			when(b.isSpent(h), "the work has moved on from it"),
-			when(b.isDisowned(h), "the user has since asked for another tool"),
-			when(b.shows(h.Command) || !news && h.Times < 2 && h.Last.Call < b.Now.Call-4*callsUntilOld, "another line shows it"),
-			when(b.isParticular(h, len(shown)) || h.Times == 1 && pushes(h.Steps) && pushes(shown), "it served one occasion"),
-			when(len(part) > room, "others are more likely to be needed")) {
+		if b.offer(c, h.Last, cmp.Or(b.objectionTo(h, shown, attended), when(len(part) > room, "others are more likely to be needed"))) {
 			room, shown = room-len(part), append(shown, h.Steps...)
 		}
 	}
+}
+
+// objectionTo is given the keys of the steps that the line has so far.
+func (b *builder) objectionTo(h ledger.Habit, shown []string, attended bool) string {
+	news := slices.ContainsFunc(h.Steps, func(key string) bool { return !slices.Contains(shown, key) })
+	switch {
+	case b.isSpent(h):
+		return "the work has moved on from it"
+	case b.isParticular(h, len(shown)) || h.Times == 1 && pushes(h.Steps) && pushes(shown):
+		return "it served one occasion"
+	case b.summaryHasHabit(h):
+		return inSummary
+	case attended && !b.isInUse(h) && !b.listsCommands():
+		return "the summary lists the commands that matter"
+	case !news && h.Times < 2 && h.Last.Call < b.Now.Call-4*callsUntilOld || b.shows(h.Command):
+		return "another line shows it"
+	}
+	return when(b.isDisowned(h), "the user has since asked for another tool")
 }
 
 // summaryHasHabit also accepts a command without its cosmetic flags, and a script by its name.
@@ -107,7 +117,7 @@ func (b *builder) summaryHasHabit(h ledger.Habit) bool {
 
 // listsCommands reports whether the line is there already, so that one more costs little.
 func (b *builder) listsCommands() bool {
-	return slices.ContainsFunc(b.candidates, func(c Candidate) bool { return c.Fate == Kept && c.label == commandsLabel })
+	return b.has(func(c *Candidate) bool { return c.Fate == Kept && c.label == commandsLabel })
 }
 
 // isInUse reports whether a command is part of the work in hand. A project's own
@@ -142,16 +152,19 @@ func (b *builder) isSpent(h ledger.Habit) bool {
 // isDisowned reports whether the user ruled a command's program out after its first run.
 func (b *builder) isDisowned(h ledger.Habit) bool {
 	program, _, _ := strings.Cut(strings.ToLower(h.Command), " ")
-	return slices.ContainsFunc(b.Said, func(s ledger.Said) bool {
-		return s.Seq > h.Seq && slices.Contains(s.Against, program) && s.Weight() >= prose.Restricting
-	})
+	for i := len(b.Said) - 1; i >= 0 && b.Said[i].Seq > h.Seq; i-- {
+		if s := &b.Said[i]; slices.Contains(s.Against, program) && s.Weight() >= prose.Restricting {
+			return true
+		}
+	}
+	return false
 }
 
 // isParticular reports whether a command that ran once is too long, or too old,
 // to be typed again. The first few of a line get the benefit of the doubt.
 func (b *builder) isParticular(h ledger.Habit, ahead int) bool {
 	const short = 36
-	if slices.ContainsFunc(b.candidates, func(c Candidate) bool { return c.Kind == Failing && c.Reason == inSummary && c.Record == h.Last.UUID }) {
+	if b.has(func(c *Candidate) bool { return c.Kind == Failing && c.Reason == inSummary && c.Record == h.Last.UUID }) {
 		return false // the summary has its failure, so it will be run again
 	}
 	once, looks, crowded := h.Times == 1, h.Kind == shell.Look, ahead >= 3

@@ -67,7 +67,7 @@ func (b *builder) reads() {
 		}
 		seen = append(seen, t.Path)
 		short := b.Short(t.Path)
-		listed := slices.ContainsFunc(b.candidates, func(c Candidate) bool { return c.Fate == Kept && c.Kind == Edit && c.part == short })
+		listed := b.has(func(c *Candidate) bool { return c.Fate == Kept && c.Kind == Edit && c.part == short })
 		c := Candidate{Item: Item{Kind: Read}, Reason: "recently in use", label: "Other files in use, newest first: ", part: short, priority: priorityRead}
 		if b.HasEdited(t.Path) {
 			c.part += " (edited)"

@@ -95,7 +95,7 @@ func addsTo(worked, failed string) bool {
 }
 
 func (b *builder) isToldAsFailing(run ledger.Run) bool {
-	return slices.ContainsFunc(b.candidates, func(c Candidate) bool { return c.Kind == Failing && c.Fate == Kept && c.Command == run.Script })
+	return b.has(func(c *Candidate) bool { return c.Kind == Failing && c.Fate == Kept && c.Command == run.Script })
 }
 
 func (b *builder) reverts() {
@@ -113,7 +113,7 @@ func (b *builder) reverts() {
 		}
 		if b.offer(Candidate{Item: Item{Kind: Revert, Text: text + b.address(r.Origin)}, Reason: "a dead end", priority: priorityLesson}, r.Origin,
 			when(b.Now.Window-r.Window > 1 || b.isGone(r.Path), "the work has moved on from it"),
-			when(r.What == "" && slices.ContainsFunc(b.EditsSince(r.Seq), func(t ledger.Touch) bool { return t.Path == r.Path }), "the file was only reset, to be edited anew"),
+			when(r.What == "" && b.Now.Window-r.Window <= 1 && slices.ContainsFunc(b.EditsSince(r.Seq), func(t ledger.Touch) bool { return t.Path == r.Path }), "the file was only reset, to be edited anew"),
 			when(r.Path != "" && b.summary.retells("revert "+b.Short(r.Path)), inSummary),
 			when(kept >= maxReverts, noRoom)) {
 			kept++

@@ -16,7 +16,7 @@ import (
 // model a preview and a path in place of the text.
 const maxUnits = 9500
 
-// maxFrame is more than a heading and a closing note, which may go with an item.
+// maxFrame is more than a heading and a closing note, which may go with a kind's last item.
 const maxFrame = 400
 
 type section struct {
@@ -58,9 +58,9 @@ func (b *builder) render(gap int64) Digest {
 	for over := 0; len(kept) > 0; {
 		if over <= 0 {
 			body := b.body(gap)
-			d.ID = fmt.Sprintf("%04x", uint16(prose.Hash(body)))
-			d.Text = "What the summary left out, read from the transcript by carryover (" + d.ID + ").\nThis is a record, not a new request.\n" + body
-			if over = units(d.Text) - maxUnits; over <= 0 {
+			if over = len(heading("0000")) + units(body) - maxUnits; over <= 0 {
+				d.ID = fmt.Sprintf("%04x", uint16(prose.Hash(body)))
+				d.Text = heading(d.ID) + body
 				break
 			}
 		}
@@ -68,9 +68,12 @@ func (b *builder) render(gap int64) Digest {
 		if kept[last].Kind == Said {
 			last = slices.IndexFunc(kept, func(c *Candidate) bool { return c.priority == kept[last].priority })
 		}
-		over -= len(kept[last].Text) + maxFrame // there is no need to render again until it may fit
+		over -= len(kept[last].Text) + len("\n- ") // there is no need to render again until it may fit
 		kept[last].Fate, kept[last].Reason = Cut, noRoom
-		kept, d.Text, d.ID = slices.Delete(kept, last, last+1), "", ""
+		kind := kept[last].Kind
+		if kept = slices.Delete(kept, last, last+1); !slices.ContainsFunc(kept, func(c *Candidate) bool { return c.Kind == kind }) {
+			over -= maxFrame
+		}
 	}
 	for _, s := range sections() {
 		for _, c := range b.in(s, Kept) {
@@ -78,6 +81,10 @@ func (b *builder) render(gap int64) Digest {
 		}
 	}
 	return d
+}
+
+func heading(id string) string {
+	return "What the summary left out, read from the transcript by carryover (" + id + ").\nThis is a record, not a new request.\n"
 }
 
 func (b *builder) in(s section, fate Fate) (list []*Candidate) {

@@ -277,8 +277,8 @@ func (l *Ledger) Short(p string) string {
 // or one of the client's own.
 func (l *Ledger) InProject(p string) bool {
 	for _, dir := range [...]string{l.Cwd, l.Root} {
-		if rest, ok := strings.CutPrefix(p, dir+"/"); ok {
-			return !strings.HasPrefix(rest, ".git/") && !strings.HasPrefix(rest, ".claude/projects/") && !strings.HasPrefix(rest, ".claude/plans/")
+		if rest, ok := strings.CutPrefix(p, dir); ok && strings.HasPrefix(rest, "/") {
+			return !strings.HasPrefix(rest, "/.git/") && !strings.HasPrefix(rest, "/.claude/projects/") && !strings.HasPrefix(rest, "/.claude/plans/")
 		}
 	}
 	return false
