@@ -178,11 +178,6 @@ func count(n int, noun string) string {
 	return strconv.Itoa(n) + " " + noun
 }
 
-// isGone reports whether a folder was removed, as a worktree is when its work is done.
-func (b *builder) isGone(dir string) bool {
-	return slices.ContainsFunc(b.Gone, func(gone string) bool { return strings.HasPrefix(dir+"/", gone+"/") })
-}
-
 // shows reports whether a kept line has a command in it.
 func (b *builder) shows(command string) bool {
 	command = code(command)

@@ -52,7 +52,7 @@ func (b *builder) lastCheck() {
 		c := Candidate{Item: Item{Kind: Check, Command: run.Script, Status: "passed"}, Reason: "the last check", priority: priorityState}
 		c.label, c.part = commandsLabel, b.command(run.Command, run.Dir)+" ("+result+")"
 		b.offer(c, run.Origin, when(run.IsThrowaway(), "a throwaway command"),
-			when(b.LastChange(ledger.Commit, ledger.Switch) > run.Seq || b.isGone(run.Dir), "the work has moved on from it"),
+			when(b.LastChange(ledger.Commit, ledger.Switch) > run.Seq || b.IsGone(run.Dir), "the work has moved on from it"),
 			when(b.summary.names(run.Command) && (since == "" || b.summaryHasEdits(run.Seq) || !b.summary.retells(run.Command+" passed")), inSummary))
 		return
 	}
@@ -74,7 +74,7 @@ func (b *builder) offerHabits(habits []ledger.Habit, checks, attended bool, room
 			continue
 		}
 		part := b.command(h.Command, h.Dir)
-		if b.isGone(h.Dir) {
+		if b.IsGone(h.Dir) {
 			part = code(h.Command)
 		}
 		c := Candidate{Item: Item{Kind: Command, Command: h.Command}, Reason: "run " + count(h.Times, "time"), priority: priorityCommand}
@@ -146,7 +146,7 @@ func (b *builder) isSpent(h ledger.Habit) bool {
 	case shell.Look:
 		return h.Times == 1 && len(words) == 2 && words[1] == "--version" && b.Now.Call-h.Last.Call > 2*callsUntilOld
 	}
-	return len(h.Command) > 48 && b.isGone(h.Dir)
+	return len(h.Command) > 48 && b.IsGone(h.Dir)
 }
 
 // isDisowned reports whether the user ruled a command's program out after its first run.

@@ -60,7 +60,7 @@ func (b *builder) echoed(i int) bool {
 	for j := range i {
 		old := &b.Said[j]
 		needed := max(3, (max(len(old.Topics), len(topics))+1)/2) // half of each
-		if old.Replied && min(len(old.Topics), len(topics)) >= needed && old.Topics.Shares(topics, needed) && old.Weight() > 0 {
+		if old.Replied && old.Topics.Shares(topics, needed) && old.Weight() > 0 {
 			return true
 		}
 	}

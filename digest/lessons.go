@@ -40,7 +40,7 @@ func (b *builder) lessons() {
 			when(slices.ContainsFunc(told, same), "a later lesson says the same"),
 			when(b.summaryHasLesson(l), inSummary),
 			when(l.Times == 1 && isRenumbered(l.Worked, failed.Command), "a wrong number, which teaches nothing"),
-			when(b.isGone(failed.Dir), "its folder is gone"),
+			when(b.IsGone(failed.Dir), "its folder is gone"),
 			when(l.Times == 1 && l.Window < b.Now.Window && !failed.Setup && !addsTo(l.Worked, failed.Command), "a single slip, long ago"),
 			when(l.Worked == "" && b.isToldAsFailing(failed), "another line shows it"),
 			when(len(told) >= maxLessons, noRoom)) {
@@ -112,7 +112,7 @@ func (b *builder) reverts() {
 			text += ": the edit that added " + code(r.What)
 		}
 		if b.offer(Candidate{Item: Item{Kind: Revert, Text: text + b.address(r.Origin)}, Reason: "a dead end", priority: priorityLesson}, r.Origin,
-			when(b.Now.Window-r.Window > 1 || b.isGone(r.Path), "the work has moved on from it"),
+			when(b.Now.Window-r.Window > 1 || b.IsGone(r.Path), "the work has moved on from it"),
 			when(r.What == "" && b.Now.Window-r.Window <= 1 && slices.ContainsFunc(b.EditsSince(r.Seq), func(t ledger.Touch) bool { return t.Path == r.Path }), "the file was only reset, to be edited anew"),
 			when(r.Path != "" && b.summary.retells("revert "+b.Short(r.Path)), inSummary),
 			when(kept >= maxReverts, noRoom)) {

@@ -50,15 +50,11 @@ func (b *builder) unsaid(s ledger.Said, c choice) (prose.Message, string) {
 			return false
 		}
 		// Between gaps, a piece of a request has lost what gave it its sense.
-		if c.request && x.Weight < prose.Restricting && hasGap(s.Sentences[:i+1]) && hasGap(s.Sentences[i+1:]) {
+		if c.request && x.Weight < prose.Restricting && prose.HasGap(s.Sentences[:i+1]) && prose.HasGap(s.Sentences[i+1:]) {
 			return false
 		}
 		return c.request || carries(s, i) || !s.Long && !invitesWork(x, i)
 	}), limit, c.request), ""
-}
-
-func hasGap(list []prose.Sentence) bool {
-	return slices.ContainsFunc(list, func(x prose.Sentence) bool { return x.Gap })
 }
 
 // invitesWork reports whether an old sentence would read as something to do. An

@@ -41,9 +41,10 @@ func (l *Ledger) EditedSince(seq int64) bool { return len(l.EditsSince(seq)) > 0
 func (l *Ledger) HasEdited(path string) bool { return l.touchOf(path, true) >= 0 }
 
 // IsIgnored reports whether git was seen to ignore a path.
-func (l *Ledger) IsIgnored(path string) bool {
-	return slices.ContainsFunc(l.Ignored, func(ignored string) bool { return within(path, ignored) })
-}
+func (l *Ledger) IsIgnored(path string) bool { return withinAny(path, l.Ignored) }
+
+// IsGone reports whether a path's folder was removed, as a worktree is when its work is done.
+func (l *Ledger) IsGone(path string) bool { return withinAny(path, l.Gone) }
 
 // EditsSince returns the project's files that changed after a record, newest first.
 func (l *Ledger) EditsSince(seq int64) (list []Touch) {
@@ -145,6 +146,10 @@ func (l *Ledger) forget(path string) {
 func within(path, dir string) bool {
 	rest, ok := strings.CutPrefix(path, dir)
 	return ok && (rest == "" || rest[0] == '/')
+}
+
+func withinAny(path string, dirs []string) bool {
+	return slices.ContainsFunc(dirs, func(dir string) bool { return within(path, dir) })
 }
 
 // rewrites reports whether a step changes the project's files, named or not.

@@ -80,7 +80,10 @@ func (l *Ledger) foldJobOutput(id, output string) {
 		return
 	}
 	run := slices.IndexFunc(l.Runs, func(r Run) bool { return r.Seq == l.Jobs[job].Seq })
-	if verdict := outcome.Judge(output); run >= 0 && verdict.Status == outcome.Failed {
+	if run < 0 {
+		return
+	}
+	if verdict := outcome.Judge(output); verdict.Status == outcome.Failed {
 		l.Runs[run].fail(verdict.Line)
 	}
 }

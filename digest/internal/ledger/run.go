@@ -57,7 +57,10 @@ func (s Step) Covers(other Step) bool {
 
 // Suspects returns the steps that a failure can lie in.
 func (r Run) Suspects() []Step {
-	if tests := slices.DeleteFunc(slices.Clone(r.Steps), func(s Step) bool { return s.Kind != shell.Test }); r.Tested && len(tests) > 0 {
+	if !r.Tested {
+		return r.Steps
+	}
+	if tests := slices.DeleteFunc(slices.Clone(r.Steps), func(s Step) bool { return s.Kind != shell.Test }); len(tests) > 0 {
 		return tests
 	}
 	return r.Steps

@@ -101,7 +101,7 @@ func weigh(raw, line string) weight {
 		return anyText
 	case shellRefused(line), strings.HasPrefix(line, "Command timed out"), compileError(raw) && !strings.HasPrefix(raw, "== "):
 		return diagnosis
-	case failedTest(line):
+	case NamesTest(line):
 		return testName
 	case runnerFailed(raw, line) && !strings.Contains(line, "No rule to make") && !starts(line, "Would reformat|Diff in|npm error Missing|npm ERR! Missing"),
 		readTally(line).exact, starts(line, "error: aborting|failures:|Failures:|error: process didn't exit"):
@@ -123,9 +123,6 @@ func lintFinding(raw string) bool {
 	return strings.Count(place, ":") == 3 && !starts(message, "warning|note")
 }
 
-// NamesTest reports whether a telling line is that of a test which failed.
-func NamesTest(line string) bool { return failedTest(line) }
-
 // FailsSeveral reports whether an output names more than one test that failed, in
 // the ways of the runners that name each only once.
 func FailsSeveral(output string) bool {
@@ -133,8 +130,8 @@ func FailsSeveral(output string) bool {
 	return strings.Count(output, "\n--- FAIL: ") > 1 || strings.Count(output, "\nFAILED ") > 1 || strings.Count(output, " ... FAILED\n") > 1
 }
 
-// failedTest reports whether a line names one test that failed.
-func failedTest(line string) bool {
+// NamesTest reports whether a line names one test that failed.
+func NamesTest(line string) bool {
 	switch {
 	case starts(line, "--- FAIL: |FAIL: |not ok |✕ |× |✗ |(fail) |1) "), strings.HasPrefix(line, "● ") && !strings.HasPrefix(line, "● Console"):
 		return true
@@ -222,7 +219,7 @@ func Environmental(line string) bool {
 	if shellRefused(line) {
 		return true
 	}
-	if failedTest(line) || compileError(line) || strings.HasPrefix(line, "thread '") || holds(line, "AssertionError|assert ") ||
+	if NamesTest(line) || compileError(line) || strings.HasPrefix(line, "thread '") || holds(line, "AssertionError|assert ") ||
 		starts(line, "WARN|warn|Warning|npm warn") {
 		return false
 	}

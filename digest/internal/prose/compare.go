@@ -100,8 +100,14 @@ func stemOf(word string, length int) string {
 }
 
 // Shared counts the topics that t and other both have.
-func (t Topics) Shared(other Topics) (n int) {
-	for len(t) > 0 && len(other) > 0 {
+func (t Topics) Shared(other Topics) int { return t.count(other, 0) }
+
+// Shares reports whether Shared is at least n, and is sooner done if it is not.
+func (t Topics) Shares(other Topics, n int) bool { return t.count(other, n) >= n }
+
+// count counts the shared topics, and gives up once they cannot come to needed.
+func (t Topics) count(other Topics, needed int) (n int) {
+	for min(len(t), len(other)) >= max(needed-n, 1) {
 		switch {
 		case t[0] < other[0]:
 			t = t[1:]
@@ -112,21 +118,6 @@ func (t Topics) Shared(other Topics) (n int) {
 		}
 	}
 	return n
-}
-
-// Shares reports whether Shared is at least n, and gives up as soon as it cannot be.
-func (t Topics) Shares(other Topics, n int) bool {
-	for n > 0 && len(t) >= n && len(other) >= n {
-		switch {
-		case t[0] < other[0]:
-			t = t[1:]
-		case t[0] > other[0]:
-			other = other[1:]
-		default:
-			t, other, n = t[1:], other[1:], n-1
-		}
-	}
-	return n <= 0
 }
 
 // Share returns the part of t that other has too, and 1 if t is empty.

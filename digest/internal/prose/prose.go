@@ -101,8 +101,11 @@ func (m Message) Keep(keep func(i int) bool) Message {
 }
 
 // Whole reports whether nothing was left out.
-func (m Message) Whole() bool {
-	return !m.Gap && !slices.ContainsFunc(m.Sentences, func(s Sentence) bool { return s.Gap })
+func (m Message) Whole() bool { return !m.Gap && !HasGap(m.Sentences) }
+
+// HasGap reports whether something was left out before one of the sentences.
+func HasGap(list []Sentence) bool {
+	return slices.ContainsFunc(list, func(s Sentence) bool { return s.Gap })
 }
 
 // String joins the sentences, with "…" wherever something was left out.
