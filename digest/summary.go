@@ -44,7 +44,7 @@ func (s summary) topicsOf(text string) prose.Topics {
 }
 
 func newSummary(text string) summary {
-	text = redact.Mask(redact.Plain(text)) // as the ledger's texts are
+	text = redact.Clean(text) // as the ledger's texts are
 	s := summary{lower: prose.NewHaystack(normal(text)), flat: prose.NewHaystack(prose.Flat(text)), where: map[uint32][]int{}, spans: spansIn(text), last: new(reading)}
 	for line := range strings.Lines(text) {
 		topics := prose.TopicsOf(line)

@@ -30,6 +30,6 @@ func IsOn(value string) bool { return value != "" && value != "0" && value != "f
 // log writes to the store's log, if there is a store to write to.
 func (e Env) log(level, message string) {
 	if level != "debug" || IsOn(e.getenv("CARRYOVER_DEBUG")) {
-		e.Store.Log(e.Now(), level, redact.Mask(redact.Plain(message)))
+		e.Store.Log(e.Now(), level, redact.Clean(message))
 	}
 }

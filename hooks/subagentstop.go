@@ -24,7 +24,7 @@ func (h *hook) subagentStop(context.Context) (reply, error) {
 			size = info.Size()
 		}
 	}
-	data := strconv.FormatInt(size, 10) + "\n" + redact.Mask(redact.Plain(summary))
+	data := strconv.FormatInt(size, 10) + "\n" + redact.Clean(summary)
 	return reply{}, h.Store.WriteCache(h.path(compacting, "summary-"+store.Name(h.agent)), []byte(data))
 }
 

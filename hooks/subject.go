@@ -115,7 +115,7 @@ func readTail(ctx context.Context, s subject) tail {
 			asked = nil
 		}
 		for _, call := range r.Calls {
-			if call.Tool == "Agent" || call.Tool == "Task" {
+			if call.Does == transcript.Delegate {
 				asked = append(asked, call.ID)
 			}
 		}

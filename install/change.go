@@ -58,7 +58,7 @@ func (c Change) Diff() string {
 			return os.DevNull, ""
 		}
 		_, data := settings.Decode(of.Data)
-		return c.Path, redact.Mask(redact.Plain(string(data)))
+		return c.Path, redact.Clean(string(data))
 	}
 	oldLabel, oldText := side(c.before)
 	newLabel, newText := side(c.after)

@@ -20,8 +20,8 @@ type Cursor struct {
 	// with records as Scan would give them, in no order and several at a time.
 	// If it returns a function, that visits the record in the place of visit.
 	Prepare func(*Record) func(*Record)
-	// Terse lets a successful Read, Grep, Glob, Edit or Write come without its
-	// output and details, which are most of what a scan would copy.
+	// Terse lets a successful Read or Edit come without its output and details,
+	// which are most of what a scan would copy.
 	Terse bool
 
 	state cursorState

@@ -171,7 +171,7 @@ func (d *decoder) noteUnwanted(calls []Call) {
 	const recent = 8
 	for _, c := range calls {
 		d.unwanted = slices.DeleteFunc(d.unwanted, func(id string) bool { return id == c.ID })
-		if d.terse && (c.Tool == "Read" || c.Tool == "Grep" || c.Tool == "Glob" || c.Tool == "Edit" || c.Tool == "Write") {
+		if d.terse && (c.Does == Read || c.Does == Edit) {
 			d.unwanted = newest(append(d.unwanted, c.ID), recent)
 		}
 	}

@@ -117,7 +117,7 @@ func decodeAgent(e *envelope, r *Record) bool {
 		case b.kind == "text" && len(r.Text) < 2*maxText:
 			r.Text = joinLines(r.Text, textOf(b.text))
 		case b.kind == "tool_use":
-			r.Calls = append(r.Calls, Call{ID: field(b.id), Tool: field(b.tool), Input: shortInput(b.input)})
+			r.Calls = append(r.Calls, claudeCall(field(b.id), field(b.tool), shortInput(b.input)))
 		}
 	})
 }
@@ -183,7 +183,8 @@ func decodeUserShell(r *Record, text string) {
 	switch {
 	case strings.HasPrefix(text, "<bash-input>"):
 		r.Kind = User
-		r.Calls = []Call{{ID: userCall, Tool: "Bash", ByUser: true, Input: `{"command":` + quote(element(text, "bash-input")) + `}`}}
+		r.Calls = []Call{claudeCall(userCall, "Bash", `{"command":`+quote(element(text, "bash-input"))+`}`)}
+		r.Calls[0].ByUser = true
 	case strings.HasPrefix(text, "<bash-stdout>"):
 		r.Kind = User
 		r.Results = []Result{{Call: Call{ID: userCall}, output: quote(joinLines(element(text, "bash-stdout"), element(text, "bash-stderr")))}}

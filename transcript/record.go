@@ -87,12 +87,17 @@ type Words struct {
 func (w Words) Personal() bool { return w.Place != Task && w.Place != Plan }
 
 // Call is the use of a tool. A command that the person ran with "!" is a call
-// of Bash too.
+// too. Tool and Input are in the host's own terms; Does, Command and Path are
+// the same for every host.
 type Call struct {
 	ID     string
 	Tool   string
 	Input  string // a JSON object
 	ByUser bool
+
+	Does    Action
+	Command string // the shell's line, for Shell
+	Path    string // the file, for Read and Edit
 }
 
 // Arg returns one of the call's arguments as text.

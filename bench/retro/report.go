@@ -171,7 +171,7 @@ func (s Score) repeats() Repeats {
 // printable makes one short, masked line of text from a transcript or a peer.
 func printable(text string) string {
 	const limit = 300
-	line := []rune(strings.Join(strings.Fields(redact.Mask(redact.Plain(text))), " "))
+	line := []rune(strings.Join(strings.Fields(redact.Clean(text)), " "))
 	if len(line) > limit {
 		line = append(line[:limit-1], '…')
 	}

@@ -71,7 +71,7 @@ func printCuePlan(p *ui.Printer, plan cues.Plan, roles []string) {
 	p.Line(p.Bold(fmt.Sprintf("guidance blocks (%d):", len(plan.Guidance))))
 	for _, block := range plan.Guidance {
 		p.Line("  - ", p.Faint(cueLine(block.Source)))
-		for line := range strings.SplitSeq(redact.Mask(redact.Plain(block.Text)), "\n") {
+		for line := range strings.SplitSeq(redact.Clean(block.Text), "\n") {
 			p.Wrapped("      ", line)
 		}
 	}

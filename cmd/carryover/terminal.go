@@ -34,7 +34,7 @@ func (a *app) tilde(text string) string {
 }
 
 // shown makes a name that came from a transcript or a manifest fit to print.
-func shown(s string) string { return redact.Mask(redact.Plain(s)) }
+func shown(s string) string { return redact.Clean(s) }
 
 // paced returns a progress bar that is redrawn no faster than an eye can follow.
 func paced(p *ui.Printer) func(label string, done, total int64) {

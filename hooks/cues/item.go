@@ -122,7 +122,7 @@ func guidance(g Guidance, root string) (Item, bool) {
 	}
 	var parts []string
 	hasProse := false
-	for line := range strings.Lines(redact.Mask(redact.Plain(g.Text))) {
+	for line := range strings.Lines(redact.Clean(g.Text)) {
 		line = strings.TrimSpace(line)
 		if title, ok := strings.CutPrefix(strings.TrimLeft(line, "#"), " "); ok {
 			line = title + ":"
@@ -133,6 +133,6 @@ func guidance(g Guidance, root string) (Item, bool) {
 	}
 	name := strings.TrimPrefix(filepath.ToSlash(strings.TrimPrefix(g.Source, root)), "/")
 	item := Item{Source: g.Source, Guidance: redact.Inert(strings.Join(parts, " ")), Keys: []string{"guidance\n" + g.Text}}
-	item.Text = redact.Inert(withoutArrows("Guidance in " + redact.Mask(redact.Plain(name)) + `: "` + item.Guidance + `"`))
+	item.Text = redact.Inert(withoutArrows("Guidance in " + redact.Clean(name) + `: "` + item.Guidance + `"`))
 	return item, hasProse
 }

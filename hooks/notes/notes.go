@@ -136,7 +136,7 @@ func rank(n Note) int { return slices.Index([]Source{Memory, Agent, Person}, n.S
 
 // clean masks a text and puts it on one line.
 func clean(text string) string {
-	return strings.Join(strings.Fields(redact.Mask(redact.Plain(text))), " ")
+	return strings.Join(strings.Fields(redact.Clean(text)), " ")
 }
 
 // Fit returns a text as a note would hold it, cut to limit characters.

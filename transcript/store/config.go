@@ -23,6 +23,9 @@ type Config struct {
 	ArchiveMaxSize int64         // archive.max_size in bytes; zero is no bound
 	GitOff         bool          // digest.git: false
 	Gate           string        // gate: attended, always or off; empty when not set
+	Lessons        string        // lessons: attended, always or off; empty when not set
+	HoldRules      bool          // hold: rules
+	Handoff        string        // handoff: offer, inject or off; empty when not set
 	CueRoles       []string      // cues.roles
 	CueSensitivity []string      // cues.sensitivity: the labels that may be retrieved for
 }
@@ -40,7 +43,10 @@ func (c *Config) settings() []setting {
 		{"archive.max_age", into(&c.ArchiveMaxAge, age)},
 		{"archive.max_size", into(&c.ArchiveMaxSize, size)},
 		{"digest.git", into(&c.GitOff, isOff)},
-		{"gate", into(&c.Gate, gate)},
+		{"gate", into(&c.Gate, oneOf("attended", "always", "off"))},
+		{"lessons", into(&c.Lessons, oneOf("attended", "always", "off"))},
+		{"hold", into(&c.HoldRules, holdsRules)},
+		{"handoff", into(&c.Handoff, oneOf("offer", "inject", "off"))},
 		{"cues.roles", into(&c.CueRoles, words)},
 		{"cues.sensitivity", into(&c.CueSensitivity, words)},
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -31,14 +32,22 @@ func isOff(n *yaml.Node) (bool, error) {
 	return false, expected(n, "true or false")
 }
 
-func gate(n *yaml.Node) (string, error) {
-	switch value := strings.ToLower(n.Value); value {
-	case "attended", "always", "off":
-		return value, nil
-	case "false", "no": // as a YAML 1.1 tool saves off
-		return "off", nil
+// oneOf takes one of some words, the last of which is "off".
+func oneOf(choices ...string) func(*yaml.Node) (string, error) {
+	return func(n *yaml.Node) (string, error) {
+		switch value := strings.ToLower(n.Value); {
+		case slices.Contains(choices, value):
+			return value, nil
+		case value == "false", value == "no": // as a YAML 1.1 tool saves off
+			return "off", nil
+		}
+		return "", expected(n, strings.Join(choices[:len(choices)-1], ", ")+" or off")
 	}
-	return "", expected(n, "attended, always or off")
+}
+
+func holdsRules(n *yaml.Node) (bool, error) {
+	value, err := oneOf("rules", "off")(n)
+	return value == "rules", err
 }
 
 // words takes a list, or a single word for a list of one.

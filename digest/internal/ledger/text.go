@@ -8,7 +8,7 @@ import (
 	"github.com/carryover/carryover/digest/redact"
 )
 
-func masked(text string) string { return redact.Mask(redact.Plain(text)) }
+func masked(text string) string { return redact.Clean(text) }
 
 // Line masks a text, puts it on one line and then cuts it to limit bytes.
 func Line(text string, limit int) string {

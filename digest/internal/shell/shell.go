@@ -34,6 +34,7 @@ type Step struct {
 	// written. Words[0] is the program's base name, and is always there. For git,
 	// the options before the subcommand are left out.
 	Words      []string
+	Typed      []string // the same as they were typed: with wrappers, less assignments
 	Kind       Kind
 	Decides    bool     // if it runs and fails, so does the script
 	Certain    bool     // if the script exits 0, it ran

@@ -2,6 +2,7 @@ package shell
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -195,7 +196,7 @@ func (w *walker) call(c *syntax.CallExpr, p position) {
 			return
 		}
 	}
-	step := Step{Text: source(w.src, c), Dir: w.dir, Input: p.input}
+	step := Step{Text: source(w.src, c), Dir: w.dir, Input: p.input, Typed: slices.Clone(args)}
 	words, contained := unwrap(args)
 	step.Key = key(w.src, c, args, len(args)-len(words))
 	called := words[0]

@@ -75,7 +75,7 @@ func (n *News) add(r *transcript.Record) {
 	for _, w := range r.Words {
 		// An answer is usually an option that the agent wrote.
 		if w.Personal() && w.Place != transcript.Answer {
-			for _, i := range digest.Lasting(redact.Mask(redact.Plain(w.Text))) {
+			for _, i := range digest.Lasting(redact.Clean(w.Text)) {
 				add(instructed, notes.Fit(i.Text, quoteLength)).explicit = i.Explicit
 			}
 		}

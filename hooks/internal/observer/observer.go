@@ -109,7 +109,7 @@ func (n Notifier) Learning(note Note) {
 
 func mask(fields ...*string) {
 	for _, field := range fields {
-		*field = redact.Mask(redact.Plain(*field))
+		*field = redact.Clean(*field)
 	}
 }
 

@@ -87,12 +87,12 @@ func Parts(r *transcript.Record, file io.ReaderAt, limit int64) []Part {
 }
 
 // Clean makes a text safe to store and to print.
-func Clean(text string) string { return strings.TrimSpace(redact.Mask(redact.Plain(text))) }
+func Clean(text string) string { return strings.TrimSpace(redact.Clean(text)) }
 
 // cleanOutput is Clean that leaves the first line its indentation, which in a
 // listing or in `git status --short` has a meaning.
 func cleanOutput(text string) string {
-	text = strings.TrimRightFunc(redact.Mask(redact.Plain(text)), unicode.IsSpace)
+	text = strings.TrimRightFunc(redact.Clean(text), unicode.IsSpace)
 	blank := len(text) - len(strings.TrimLeftFunc(text, unicode.IsSpace))
 	return text[strings.LastIndexByte(text[:blank], '\n')+1:]
 }

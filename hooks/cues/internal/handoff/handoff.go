@@ -129,7 +129,7 @@ func describe(plans []*plan.Plan) (tree.Value, error) {
 // prose gets this: an exclusion or a setting works only as it was written.
 func masked(list tree.Value, key string) tree.Value {
 	return tree.Each(list.Items, func(item tree.Value) tree.Value {
-		return item.With(key, tree.Text(redact.Mask(redact.Plain(item.Get(key).Text))))
+		return item.With(key, tree.Text(redact.Clean(item.Get(key).Text)))
 	})
 }
 
