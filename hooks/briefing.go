@@ -28,14 +28,14 @@ func (h *hook) briefing() reply {
 	if text == "" || h.writable && !h.claimBriefing(text) {
 		return reply{}
 	}
-	h.record(journal.Entry{Kind: journal.Briefing, Items: shown, Detail: wording.Count(shown, "note") + " at " + h.text("source")})
+	h.record(journal.Entry{Kind: journal.Briefing, Items: shown, Detail: wording.Count(shown, "note") + " at " + h.source})
 	return reply{context: text}
 }
 
 // claimBriefing reports whether this process is the one to deliver a briefing,
 // when a plugin and the settings both fire.
 func (h *hook) claimBriefing(text string) bool {
-	path := h.path("briefed", store.Name(h.text("source")+" "+text))
+	path := h.path("briefed", store.Name(h.source+" "+text))
 	first, err := h.Store.Claim(path)
 	if h.warn(err); first || err != nil {
 		return true

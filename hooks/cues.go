@@ -27,7 +27,7 @@ const (
 func (h *hook) startCues(ctx context.Context, told string) string {
 	// A digest has its own cues. A fork has its parent's window, and no
 	// transcript yet to show what is in it.
-	if source := h.text("source"); source == "compact" || source == "fork" || h.Replay || len(told) > maxBesideCues {
+	if h.source == "compact" || h.source == "fork" || h.Replay || len(told) > maxBesideCues {
 		return told
 	}
 	text := h.folderCues(ctx, h.cwd, told)

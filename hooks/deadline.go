@@ -7,10 +7,10 @@ import (
 	"time"
 )
 
-// timely is within for a whole step of a hook. If the process may be ended at
+// withDeadline is within for a whole step of a hook. If the process may be ended at
 // the deadline, work needs no goroutine, whose thread and stack would be a tenth
 // of an idle hook's time.
-func timely[T any](env Env, event string, limit time.Duration, work func(context.Context) (T, error)) (value T, err error) {
+func withDeadline[T any](env Env, event string, limit time.Duration, work func(context.Context) (T, error)) (value T, err error) {
 	if env.Exit == nil {
 		return within(limit, work)
 	}

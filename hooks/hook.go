@@ -100,8 +100,8 @@ func (h *hook) program() string {
 // homeDir returns the folder that the session was started in. The payload's cwd
 // follows the agent wherever it goes.
 func (h *hook) homeDir() string {
-	if dir := h.getenv("CLAUDE_PROJECT_DIR"); filepath.IsAbs(dir) {
-		return dir
+	if filepath.IsAbs(h.startDir) {
+		return h.startDir
 	}
 	return h.cwd
 }

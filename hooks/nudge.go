@@ -7,11 +7,8 @@ import (
 	"errors"
 	"io"
 	"os"
-	"slices"
 	"strings"
 	"time"
-
-	"github.com/tidwall/gjson"
 
 	"github.com/carryover/carryover/hooks/internal/gate"
 	"github.com/carryover/carryover/hooks/internal/observer"
@@ -36,10 +33,10 @@ func (h *hook) consider(ctx context.Context, path string, debts *gate.Debts, las
 	s := gate.Situation{
 		Mode:       h.gateMode(),
 		Owed:       1, // finding out is the costly part, so the other bounds go first
-		Continuing: h.fields.Get("stop_hook_active").Bool(),
-		Background: slices.ContainsFunc(h.fields.Get("background_tasks").Array(), isRunning),
+		Continuing: h.continuing,
+		Background: h.background,
 		Asking:     gate.Asks(lastReply),
-		Headless:   gate.IsHeadless(h.getenv("CLAUDE_CODE_SESSION_ATTENDED"), h.getenv("CLAUDE_CODE_ENTRYPOINT")),
+		Headless:   h.headless,
 	}
 	if !h.allows(s) {
 		return reply{}
@@ -73,10 +70,7 @@ func (h *hook) consider(ctx context.Context, path string, debts *gate.Debts, las
 	}
 	h.record(journal.Entry{Kind: journal.Nudge, Transcript: path, Items: len(items)})
 	h.announce(observer.Nudge, "")
-	if atLeast(debts.Version, 2, 1, 163) {
-		return reply{context: text}
-	}
-	return reply{block: text}
+	return reply{nudge: text, client: debts.Version}
 }
 
 func (h *hook) allows(s gate.Situation) bool {
@@ -93,10 +87,6 @@ func (h *hook) gateMode() gate.Mode {
 		return mode
 	}
 	return gate.Mode(h.config().Gate)
-}
-
-func isRunning(task gjson.Result) bool {
-	return !slices.Contains([]string{"completed", "failed", "killed", "stopped"}, task.Get("status").Str)
 }
 
 // claimNudge reports whether this process may give the session's one nudge.
@@ -133,7 +123,7 @@ func (h *hook) readReply(ctx context.Context, path string) (r reply, answered bo
 	}
 	var lines []string
 	var failed error
-	for _, fact := range gate.Facts(cmp.Or(h.text("last_assistant_message"), written), len(a.Items)) {
+	for _, fact := range gate.Facts(cmp.Or(h.lastReply, written), len(a.Items)) {
 		n, _, err := notes.Add(h.capturer(), notes.Note{Text: notes.Fit(fact, notes.MaxLength), Project: a.Project, Source: notes.Agent, Session: h.session})
 		if failed = errors.Join(failed, err); err == nil {
 			lines = append(lines, "  "+n.ID+"  "+n.Text)

@@ -7,6 +7,8 @@ import (
 	"io"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/carryover/carryover/transcript"
 )
 
 // The limits of a payload. PostToolUse carries whole files, and the deepest
@@ -16,11 +18,24 @@ const (
 	maxNesting = 500
 )
 
-// payload is a doorbell: it says where to look.
+// payload is a doorbell: it says where to look. Each host's protocol fills it in.
 type payload struct {
+	host                            transcript.Host
 	event, session, transcript, cwd string
-	agent                           string // empty for the session itself, and on old clients
-	fields                          gjson.Result
+	agent, agentType                string // empty for the session itself, and on old clients
+	startDir                        string // where the session was started, if the host says
+	headless                        bool   // nobody attends the session
+
+	source     string // of a start: startup, resume, fork, clear or compact
+	manual     bool   // the user asked for the compaction
+	prompt     string // as it was typed
+	lastReply  string // at a stop
+	continuing bool   // a hook has already continued this turn
+	background bool   // tasks are still running
+
+	call   transcript.Call
+	output func() string // of the call; nil before it has run
+	failed bool
 }
 
 // drain reads stdin to its end, so that the client's write never fails.
@@ -33,34 +48,19 @@ func drain(stdin io.Reader) ([]byte, error) {
 	return nil, errors.Join(fmt.Errorf("the payload is over the limit of %d MiB", maxPayload>>20), err)
 }
 
-func parsePayload(data []byte) (payload, error) {
+func parsePayload(host transcript.Host, data []byte, getenv func(string) string) (payload, error) {
 	data = bytes.TrimPrefix(data, []byte("\ufeff"))
 	if isTooDeep(data) {
 		return payload{}, fmt.Errorf("the payload nests deeper than %d levels", maxNesting)
 	}
-	p := payload{fields: gjson.ParseBytes(data)}
-	if !p.fields.IsObject() || !gjson.ValidBytes(data) {
-		return p, fmt.Errorf("the payload (%d bytes) is not a JSON object", len(data))
+	fields := gjson.ParseBytes(data)
+	if !fields.IsObject() || !gjson.ValidBytes(data) {
+		return payload{}, fmt.Errorf("the payload (%d bytes) is not a JSON object", len(data))
 	}
-	for key, value := range p.fields.ForEach {
-		switch key.Str {
-		case "hook_event_name":
-			p.event = value.Str
-		case "session_id":
-			p.session = value.Str
-		case "transcript_path":
-			p.transcript = value.Str
-		case "cwd":
-			p.cwd = value.Str
-		case "agent_id":
-			p.agent = value.Str
-		}
-	}
+	p := protocolOf(host).parse(fields, getenv)
+	p.host = host
 	return p, nil
 }
-
-// text returns a string field by its gjson path, or "".
-func (p payload) text(path string) string { return p.fields.Get(path).Str }
 
 // isTooDeep guards gjson's validation, which recurses: a stack overflow cannot
 // be recovered from.

@@ -1,7 +1,6 @@
 package hooks
 
 import (
-	"cmp"
 	"context"
 	"path/filepath"
 )
@@ -9,7 +8,7 @@ import (
 // postToolUse delivers a folder's cues when a conversation first reads or edits
 // in it. It runs after each such call, so all but the first cost one stat.
 func (h *hook) postToolUse(ctx context.Context) (reply, error) {
-	file := cmp.Or(h.text("tool_input.file_path"), h.text("tool_input.notebook_path"))
+	file := h.call.Path
 	// Without a store to remember in, every call would bring the same cues.
 	if file == "" || !h.live() {
 		return reply{}, nil

@@ -13,12 +13,11 @@ func (h *hook) preCompact(ctx context.Context) (reply, error) {
 	if err != nil || !h.writable {
 		return reply{}, err
 	}
-	manual := h.text("trigger") == "manual"
-	s, err := h.subject(ctx, path, manual)
+	s, err := h.subject(ctx, path, h.manual)
 	if errors.Is(err, errUnsure) {
 		s, err = subject{path: path}, nil // reading ahead does no harm
 	}
-	h.warn(h.openCompaction(s, manual))
+	h.warn(h.openCompaction(s))
 	if err == nil {
 		_, err = h.ledger(ctx, s, pace{limit: 10 * time.Second})
 	}

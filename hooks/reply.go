@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"bytes"
 	"encoding/json"
 	"io"
 )
@@ -9,30 +10,27 @@ import (
 type reply struct {
 	context string // for the model
 	message string // for the person
-	block   string // the reason for going on, for a Stop on clients without context
+	deny    string // the reason for stopping a call
+	request string // for the summariser
+	nudge   string // the reason for going on after a stop
+	client  string // the host's version, by which a nudge is worded
 }
 
-func (r reply) print(w io.Writer, event string) error {
+func (r reply) print(w io.Writer, p payload) error {
 	if r == (reply{}) {
 		return nil
 	}
-	type specific struct {
-		Event   string `json:"hookEventName"`
-		Context string `json:"additionalContext"`
+	data, err := protocolOf(p.host).encode(p, r)
+	if err == nil {
+		_, err = w.Write(data)
 	}
-	out := struct {
-		Specific *specific `json:"hookSpecificOutput,omitempty"`
-		Decision string    `json:"decision,omitempty"`
-		Reason   string    `json:"reason,omitempty"`
-		Message  string    `json:"systemMessage,omitempty"`
-	}{Reason: r.block, Message: r.message}
-	if r.context != "" {
-		out.Specific = &specific{event, r.context}
-	}
-	if r.block != "" {
-		out.Decision = "block"
-	}
-	enc := json.NewEncoder(w)
+	return err
+}
+
+func jsonLine[T any](value T) ([]byte, error) {
+	var b bytes.Buffer
+	enc := json.NewEncoder(&b)
 	enc.SetEscapeHTML(false)
-	return enc.Encode(out)
+	err := enc.Encode(value)
+	return b.Bytes(), err
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/carryover/carryover/hooks/journal"
+	"github.com/carryover/carryover/transcript"
 )
 
 // payloadWait is how long a hook waits for stdin to end.
@@ -41,7 +42,7 @@ func handlerFor(event string) (handler, bool) {
 // Run is `carryover hook [EVENT]`, with args after "hook". Without env.Exit, work
 // that misses its deadline is left behind, so the caller should exit soon after.
 func Run(env Env, args []string, stdin io.Reader, stdout io.Writer) {
-	data, err := timely(env, "hook", payloadWait, func(context.Context) ([]byte, error) { return drain(stdin) })
+	data, err := withDeadline(env, "hook", payloadWait, func(context.Context) ([]byte, error) { return drain(stdin) })
 	if IsOn(env.getenv("CARRYOVER_DISABLE")) {
 		return
 	}
@@ -56,7 +57,7 @@ func Run(env Env, args []string, stdin io.Reader, stdout io.Writer) {
 
 func respond(env Env, args []string, data []byte, stdout io.Writer) (event string, err error) {
 	defer rescue(&err)
-	p, err := parsePayload(data)
+	p, err := parsePayload(transcript.ClaudeCode, data, env.getenv)
 	if err != nil {
 		return "hook", err
 	}
@@ -72,12 +73,12 @@ func respond(env Env, args []string, data []byte, stdout io.Writer) (event strin
 	if !ok {
 		return "hook", fmt.Errorf("unknown event %q", p.event)
 	}
-	r, err := timely(env, p.event, handler.deadline, func(ctx context.Context) (reply, error) {
+	r, err := withDeadline(env, p.event, handler.deadline, func(ctx context.Context) (reply, error) {
 		h := newHook(env, p)
 		if h.writable {
 			h.warn(journal.MarkFired(h.Store, p.event, h.Now()))
 		}
 		return handler.run(h, ctx)
 	})
-	return p.event, errors.Join(err, r.print(stdout, p.event))
+	return p.event, errors.Join(err, r.print(stdout, p))
 }

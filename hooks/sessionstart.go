@@ -12,7 +12,7 @@ func (h *hook) sessionStart(ctx context.Context) (r reply, err error) {
 	if h.live() && h.agent == "" {
 		h.reconcile(ctx, h.transcript, nil, time.Second)
 	}
-	switch h.text("source") {
+	switch h.source {
 	case "compact":
 		r, err = h.afterCompaction(ctx)
 	case "resume":

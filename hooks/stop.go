@@ -48,7 +48,7 @@ func (h *hook) stop(ctx context.Context) (reply, error) {
 	if path == "" {
 		return reply{}, err
 	}
-	if h.fields.Get("stop_hook_active").Bool() {
+	if h.continuing {
 		if r, answered := h.readReply(ctx, path); answered {
 			return r, nil
 		}
@@ -129,7 +129,7 @@ func (h *hook) settle(ctx context.Context, path string, news gate.News, position
 	if h.nudged() {
 		*debts = gate.Debts{Through: debts.Through}
 	} else if debts.Owing() {
-		r = h.consider(ctx, path, debts, cmp.Or(h.text("last_assistant_message"), news.Reply))
+		r = h.consider(ctx, path, debts, cmp.Or(h.lastReply, news.Reply))
 	}
 	position.Owing = debts.Owing()
 	data, err := json.Marshal(saved)

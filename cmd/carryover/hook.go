@@ -1,10 +1,14 @@
 package main
 
 import (
+	"bufio"
+	"bytes"
+	"io"
 	"os"
 	"os/signal"
 	"runtime/debug"
 	"syscall"
+	"time"
 
 	"github.com/carryover/carryover/hooks"
 	"github.com/carryover/carryover/transcript/store"
@@ -20,13 +24,33 @@ func isHook(args []string) bool {
 	return len(args) > 0 && args[0] == "hook" && (len(args) != 2 || args[1] != "--help" && args[1] != "-h")
 }
 
-func (a *app) runHook(args []string) {
+// pipedPayload returns stdin if a JSON object comes down it. A client that drops
+// a hook's arguments must not put the status screen into the model's context.
+func pipedPayload(stdin *os.File) (io.Reader, bool) {
+	const patience = 250 * time.Millisecond // a script may leave its pipe open, and send nothing
+	if info, err := stdin.Stat(); err != nil || info.Mode()&os.ModeCharDevice != 0 {
+		return nil, false
+	}
+	r, isObject := bufio.NewReader(stdin), make(chan bool, 1)
+	go func() {
+		start, _ := r.Peek(len("\ufeff{")) // less is no payload
+		isObject <- bytes.HasPrefix(bytes.TrimLeft(start, "\ufeff \r\n"), []byte("{"))
+	}()
+	select {
+	case ok := <-isObject:
+		return r, ok
+	case <-time.After(patience):
+		return nil, false
+	}
+}
+
+func (a *app) runHook(args []string, stdin io.Reader) {
 	// Reading makes much garbage around a few live megabytes, and a hook is short.
 	debug.SetGCPercent(400)
 	executable, _ := os.Executable() // without it there is no sweep, and no line on searching
 	env := hooks.Env{Store: store.Store{Dir: a.storeDir}, ClaudeDir: a.claudeDir, Executable: executable, Environ: os.Environ(), Now: a.now}
 	env.Exit = func() { os.Exit(exitOK) }
-	hooks.Run(env, args, a.stdin, hookStdout{})
+	hooks.Run(env, args, stdin, hookStdout{})
 }
 
 // hookStdout outlives a client that has stopped listening, which would

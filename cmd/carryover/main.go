@@ -27,8 +27,14 @@ func main() {
 func run(args []string) int {
 	a := newApp()
 	if isHook(args) {
-		a.runHook(args[1:])
+		a.runHook(args[1:], a.stdin)
 		return exitOK
+	}
+	if len(args) == 0 {
+		if payload, ok := pipedPayload(a.stdin); ok {
+			a.runHook(nil, payload)
+			return exitOK
+		}
 	}
 	a.out, a.aside = ui.New(os.Stdout, a.getenv), ui.New(os.Stderr, a.getenv)
 	return report(a.aside, a.dispatch(args))

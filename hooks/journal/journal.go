@@ -32,6 +32,8 @@ const (
 	Briefing Kind = "briefing" // notes were handed over at a session's start
 	Nudge    Kind = "nudge"    // the gate spoke
 	Kept     Kind = "kept"     // the reply to a nudge was read; Items counts the notes that it gave
+	Lessons  Kind = "lessons"  // a summary was read for lessons; Items counts those kept
+	Resumed  Kind = "resumed"  // a handoff of the session was given
 	End      Kind = "end"      // the session ended
 )
 
@@ -49,9 +51,13 @@ type Entry struct {
 	// is empty for the first: its own boundary is not on disk when hooks run.
 	After string `json:"after,omitempty"`
 	// ID is the mark that the delivered text carries, as Mark spells it.
-	ID     string `json:"id,omitempty"`
-	Items  int    `json:"items,omitempty"`
-	Detail string `json:"detail,omitempty"` // one masked line for people
+	ID    string `json:"id,omitempty"`
+	Items int    `json:"items,omitempty"`
+	// Answered and Refused belong to Lessons: the summary had a Keep section, and
+	// so many of its lines failed the verifier.
+	Answered bool   `json:"answered,omitempty"`
+	Refused  int    `json:"refused,omitempty"`
+	Detail   string `json:"detail,omitempty"` // one masked line for people
 }
 
 // Append adds an entry to its session's journal.

@@ -6,8 +6,6 @@
 // the agent is asked, and [Facts] reads its reply. Nothing here writes.
 package gate
 
-import "strings"
-
 // Mode is the user's setting for the gate. Any other value counts as Attended.
 type Mode string
 
@@ -49,13 +47,4 @@ func Decide(s Situation) (nudge bool, reason string) {
 		return false, "the run is headless, and a nudge would replace its result"
 	}
 	return true, ""
-}
-
-// IsHeadless reads CLAUDE_CODE_SESSION_ATTENDED and CLAUDE_CODE_ENTRYPOINT.
-// Older clients set only the second.
-func IsHeadless(attended, entrypoint string) bool {
-	if attended != "" {
-		return attended == "0" || attended == "false"
-	}
-	return strings.HasPrefix(entrypoint, "sdk") || strings.Contains(entrypoint, "action") || entrypoint == "mcp"
 }

@@ -63,17 +63,6 @@ func TestAnySessionHasAtMostOneNudge(t *testing.T) {
 	})
 }
 
-func TestIsHeadless(t *testing.T) {
-	for env, want := range map[[2]string]bool{
-		{"1", "cli"}: false, {"", "cli"}: false, {"", "claude-vscode"}: false, {"", ""}: false, {"1", "sdk-ts"}: false,
-		{"0", "sdk-cli"}: true, {"0", "cli"}: true, {"", "sdk-cli"}: true, {"", "sdk-py"}: true, {"", "claude-code-github-action"}: true,
-	} {
-		if IsHeadless(env[0], env[1]) != want {
-			t.Errorf("%q: want %v", env, want)
-		}
-	}
-}
-
 func TestAsks(t *testing.T) {
 	for reply, want := range map[string]bool{
 		"Done. Shall I push?":                              true,
