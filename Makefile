@@ -1,6 +1,8 @@
 LINT_VERSION := v2.15.0
 CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/carryover-dev
 LINT := $(CACHE)/golangci-lint-$(LINT_VERSION)/golangci-lint
+APIDIFF_VERSION := v0.0.0-20261211212107-2c960c75c82f
+APIDIFF := $(CACHE)/apidiff-$(APIDIFF_VERSION)/apidiff
 # ./... leaves out testdata/, which holds the tests' support code.
 PACKAGES := ./... $(sort $(dir $(wildcard ./testdata/*/*.go)))
 
@@ -11,7 +13,7 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 win
 
 export CGO_ENABLED := 0
 
-.PHONY: build install test lint e2e bench fuzz cross dist
+.PHONY: build install test lint api e2e bench fuzz cross dist
 
 build:
 	go build $(BUILD) -o .bin/carryover ./cmd/carryover
@@ -28,6 +30,11 @@ lint: $(LINT)
 	go build -trimpath $(PACKAGES)
 	go vet -trimpath -tags e2e $(PACKAGES)
 	$(LINT) run $(PACKAGES)
+
+# apidiff exits 0 whatever it finds.
+api: $(APIDIFF)
+	@broken=$$(GOFLAGS=-trimpath $(APIDIFF) -m -incompatible testdata/release/api.zip $$(go list -m) 2>&1 || echo "apidiff failed"); \
+	if echo "$$broken" | grep -v -e '^Ignoring internal package' -e '^$$'; then exit 1; fi; echo "The released Go API is kept."
 
 # CLIENT is a version of Claude Code, RUN a pattern of tests, and BINARY a
 # carryover to test in place of a new build.
@@ -70,3 +77,6 @@ dist:
 
 $(LINT):
 	GOBIN=$(dir $(LINT)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
+
+$(APIDIFF):
+	GOBIN=$(dir $(APIDIFF)) go install golang.org/x/exp/cmd/apidiff@$(APIDIFF_VERSION)

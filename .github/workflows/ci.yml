@@ -16,7 +16,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        target: [test, lint, cross, dist]
+        target: [test, lint, api, cross, dist]
     steps:
       - uses: actions/checkout@v4
         with:
