@@ -6,12 +6,18 @@ import (
 )
 
 // Inert makes a quoted text unable to pose as the structure around it. It ends
-// up on one line, so that it starts no heading, and a backslash follows the "<"
-// of each closing tag and of each tag named like the client's own.
+// up on one line, so that it starts no heading, and its tags are defused.
 func Inert(s string) string {
 	if s = Plain(s); !isOneLine(s) {
 		s = strings.Join(strings.Fields(s), " ")
 	}
+	return Defuse(s)
+}
+
+// Defuse puts a backslash after the "<" of each closing tag and of each tag
+// named like a host's own, and keeps all else, lines included. Call it after
+// [Clean], since an escape sequence can hide a tag.
+func Defuse(s string) string {
 	var b strings.Builder
 	for {
 		before, rest, found := strings.Cut(s, "<")
@@ -38,14 +44,27 @@ func isOneLine(s string) bool {
 	return last != ' '
 }
 
-// posesAsTag looks at what follows a "<". It spares generics and redirections.
+// posesAsTag looks at what follows a "<". It spares generics, comparisons and
+// redirections. The hosts' tags have a dash, an underscore or a colon in their
+// name, as system-reminder and hook_context do, or are one of a few words.
 func posesAsTag(rest string) bool {
-	const longest = 48
-	name, closing := strings.CutPrefix(strings.TrimPrefix(rest[:min(len(rest), longest)], " "), "/")
-	end := strings.IndexFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !strings.ContainsRune("-_:", r) })
-	if end <= 0 || name[end] != '>' && name[end] != ' ' {
+	const longest = 96
+	rest = rest[:min(len(rest), longest)]
+	name, closing := strings.CutPrefix(strings.TrimLeft(rest, " \t"), "/")
+	name = strings.TrimLeft(name, " \t")
+	spaced := !closing && len(name) < len(rest)
+	end := strings.IndexFunc(name, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_:", r)
+	})
+	if end <= 0 || !isLetter(name[0]) {
 		return false
 	}
-	name = strings.ToLower(name[:end])
-	return closing || rest[0] != ' ' && (strings.ContainsAny(name, "-_") || name == "system" || name == "summary")
+	if after := name[end:]; after[0] != '>' && !strings.HasPrefix(after, "/>") && (spaced || after[0] > ' ') {
+		return false
+	}
+	switch name = strings.ToLower(name[:end]); name {
+	case "system", "summary", "analysis", "channel", "instructions", "skill":
+		return true
+	}
+	return closing || strings.ContainsAny(name, "-_:") && !strings.Contains(name, "::")
 }

@@ -14,3 +14,17 @@ func TestInert(t *testing.T) {
 		}
 	}
 }
+
+func TestDefuse(t *testing.T) {
+	for text, want := range map[string]string{
+		"a\n<hook_context>\n  b\n</hook_context>\n":            "a\n<\\hook_context>\n  b\n<\\/hook_context>\n",
+		"<system-reminder\n>x</system-reminder\t>":             "<\\system-reminder\n>x<\\/system-reminder\t>",
+		"<INSTRUCTIONS><turn_aborted/>< state_snapshot>":       `<\INSTRUCTIONS><\turn_aborted/><\ state_snapshot>`,
+		`<channel source="chat"><pasted_content2>`:             `<\channel source="chat"><\pasted_content2>`,
+		"i < max_len && v <-done; vector<std::string> <div>\n": "i < max_len && v <-done; vector<std::string> <div>\n",
+	} {
+		if got := Defuse(text); got != want || Defuse(got) != got {
+			t.Errorf("Defuse(%q) = %q, want %q", text, got, want)
+		}
+	}
+}

@@ -19,10 +19,20 @@ const maxPasses = 8
 
 // Mask replaces each secret in s with "[redacted KIND]". It returns s itself
 // when there is none, leaves its own output unchanged and takes linear time.
-func Mask(s string) string {
+func Mask(s string) string { return mask(s, nil) }
+
+// Kinds gives the kind of each secret that Mask would replace in s, such as
+// "github token" or "password". A mask that s holds already does not count.
+func Kinds(s string) []string {
+	var kinds []string
+	mask(s, &kinds)
+	return kinds
+}
+
+func mask(s string, kinds *[]string) string {
 	// A mask changes what its neighbours look like, so look again after one.
 	for range maxPasses {
-		m := masker{s: s}
+		m := masker{s: s, kinds: kinds}
 		if m.scan(); m.copied == 0 {
 			m.scanIdioms()
 		}
@@ -45,9 +55,10 @@ type secret struct {
 type masker struct {
 	s      string
 	out    strings.Builder
-	copied int    // s[:copied] is in out
-	judged int    // unquoted values before this offset were found harmless
-	client string // the last program on this line that takes a password by a short flag
+	kinds  *[]string // if not nil, gets the kind of each secret
+	copied int       // s[:copied] is in out
+	judged int       // unquoted values before this offset were found harmless
+	client string    // the last program on this line that takes a password by a short flag
 }
 
 func (m *masker) scan() {
@@ -118,6 +129,9 @@ func (m *masker) replace(x secret) {
 	m.out.WriteString(x.kind)
 	m.out.WriteByte(']')
 	m.copied = x.end
+	if m.kinds != nil {
+		*m.kinds = append(*m.kinds, x.kind)
+	}
 }
 
 // markerLen is the length of the mask that s starts with, or 0.

@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -143,5 +144,12 @@ func BenchmarkMask(b *testing.B) {
 				Mask(s)
 			}
 		})
+	}
+}
+
+func TestKinds(t *testing.T) {
+	got := Kinds("was [redacted token], is gh" + "p_" + noise(36) + " with PGPASSWORD=" + noise(8))
+	if want := []string{"github token", "password"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
