@@ -41,6 +41,7 @@ type cursorState struct {
 	Main     bool // the file is a session's own, and not a subagent's
 	Answered bool // the agent has replied at least once
 	Chained  bool // records name their parents
+	Named    bool // the person has given the session a title
 	Rerooted bool // a record without a parent no longer means the conversation's start
 }
 
@@ -48,6 +49,7 @@ type cursorState struct {
 type earlyResult struct {
 	ID, Output, Detail string
 	IsError, Rejected  bool
+	Ending             ending
 }
 
 // Offset returns the place in the file from which the Cursor goes on.
@@ -149,12 +151,44 @@ func (s *cursorState) admit(r *Record) bool {
 	s.Chained = s.Chained || r.parent != 0
 	s.Rerooted = s.Rerooted || r.Kind == Boundary
 	s.pair(r)
+	if r.Kind == Boundary {
+		s.keep(r)
+	}
+	if r.Title != "" {
+		s.title(r)
+	}
 	for i, w := range r.Words {
 		if r.sidechain && w.Personal() && w.Place != Rejection {
 			r.Words[i].Place = Task
 		}
 	}
 	return true
+}
+
+// keep finds the records that a boundary preserved.
+func (s *cursorState) keep(r *Record) {
+	for _, uuid := range r.Preserved {
+		seq, known := s.Seen.seq(idOf(uuid))
+		if n := len(r.kept); known && n > 0 && r.kept[n-1].To == seq {
+			r.kept[n-1].To++
+		} else if known {
+			r.kept = append(r.kept, span{seq, seq + 1})
+		}
+	}
+	if tail, known := s.Seen.seq(r.segment[1]); known {
+		if head, known := s.Seen.seq(r.segment[0]); known {
+			r.kept = append(r.kept, span{head, tail + 1})
+		}
+	}
+}
+
+// title lets no title of the host's making replace the person's.
+func (s *cursorState) title(r *Record) {
+	_, ours := s.Seen.seq(r.titleOf)
+	if s.Named && !r.named || r.titleOf != 0 && !ours {
+		r.Title = ""
+	}
+	s.Named = s.Named || r.named
 }
 
 // rewind notices a prompt that follows an earlier point than the last prompt
@@ -179,13 +213,13 @@ func (s *cursorState) pair(r *Record) {
 			s.Open = slices.Delete(s.Open, i, i+1)
 			results = append(results, result)
 		} else if id != userCall {
-			s.Early = newest(append(s.Early, earlyResult{id, result.output, result.detail, result.IsError, result.Rejected}), maxOpenCalls/8)
+			s.Early = newest(append(s.Early, earlyResult{id, result.output, result.detail, result.IsError, result.Rejected, result.ending}), maxOpenCalls/8)
 		}
 	}
 	for _, call := range r.Calls {
 		if i := slices.IndexFunc(s.Early, func(e earlyResult) bool { return e.ID == call.ID }); i >= 0 {
 			e := s.Early[i]
-			results = append(results, Result{call, e.IsError, e.Rejected, e.Output, e.Detail})
+			results = append(results, Result{call, e.IsError, e.Rejected, e.Output, e.Detail, e.Ending})
 			s.Early = slices.Delete(s.Early, i, i+1)
 			continue
 		}

@@ -17,6 +17,9 @@ const (
 	maxField    = 1 << 10
 )
 
+// cutMark stands where a text lost its middle.
+const cutMark = "\n…\n"
+
 // envelope is the top level of a line. Its strings are raw JSON and point into
 // the read buffer, so whatever a Record keeps must be a copy.
 type envelope struct {
@@ -24,6 +27,8 @@ type envelope struct {
 	attachment, compaction                 string
 	operation, content, origin             string
 	feedback, plan, link                   string
+	title, leaf                            string
+	denied                                 bool
 	sidechain, meta, summary, apiError     bool
 	setting
 	message message
@@ -31,7 +36,7 @@ type envelope struct {
 }
 
 // setting is the members that seldom change from one line to the next.
-type setting struct{ session, cwd, branch, version string }
+type setting struct{ session, cwd, branch, version, entrypoint string }
 
 // isSetting also lists those that stand among them and are not used.
 func isSetting(key string) bool {
@@ -62,6 +67,14 @@ func (e *envelope) set(key, raw string) {
 		e.branch = raw
 	case "version":
 		e.version = raw
+	case "entrypoint":
+		e.entrypoint = raw
+	case "customTitle", "aiTitle", "summary":
+		e.title = raw
+	case "leafUuid":
+		e.leaf = raw
+	case "toolDenialKind":
+		e.denied = bare(raw) != ""
 	case "attachment":
 		e.attachment = raw
 	case "compactMetadata":
@@ -155,6 +168,9 @@ func (d *decoder) decode(line string, r *Record) (whole, known bool) {
 		r.queue, r.queued = field(e.operation), unquote(joinedText(e.content, maxText))
 	case "pr-link":
 		r.Kind, r.Text = Link, field(e.link)
+	case "custom-title", "ai-title", "summary":
+		r.Title, r.named, r.titleOf = strings.TrimSpace(field(e.title)), e.kind == "custom-title", idOf(bare(e.leaf))
+		return true, true
 	case "system":
 		if e.subtype == "compact_boundary" {
 			decodeBoundary(e, r)
@@ -162,6 +178,7 @@ func (d *decoder) decode(line string, r *Record) (whole, known bool) {
 	default:
 		return true, isBookkeeping(e.kind)
 	}
+	r.Headless = isProgram(bare(e.entrypoint))
 	c := &d.copied
 	r.Session, r.Cwd, r.Branch, r.Version = shared(&c.session, e.session), shared(&c.cwd, e.cwd), shared(&c.branch, e.branch), shared(&c.version, e.version)
 	return true, known
@@ -188,8 +205,8 @@ func (d *decoder) dropUnwanted() {
 // Counts.Unknown rises only when the format changes.
 func isBookkeeping(kind string) bool {
 	switch kind {
-	case "progress", "summary", "last-prompt", "permission-mode", "mode", "tag", "worktree-state",
-		"ai-title", "custom-title", "agent-name", "agent-color", "agent-setting",
+	case "progress", "last-prompt", "permission-mode", "mode", "tag", "worktree-state",
+		"agent-name", "agent-color", "agent-setting",
 		"file-history-snapshot", "file-history-delta", "attribution-snapshot", "content-replacement",
 		"prompt_snapshot", "atis-latch", "tools-used", "call-started", "cost-state":
 		return true
@@ -201,10 +218,11 @@ func decodeBoundary(e *envelope, r *Record) {
 	meta := gjson.Parse(e.compaction)
 	r.Kind, r.trigger = Boundary, field(meta.Get("trigger").Raw)
 	for _, list := range []string{"preservedMessages.uuids", "preservedMessages.allUuids"} {
-		split.Elements(meta.Get(list).Raw, func(id string) { r.preserved = append(r.preserved, field(id)) })
+		split.Elements(meta.Get(list).Raw, func(id string) { r.Preserved = append(r.Preserved, field(id)) })
 	}
-	if len(r.preserved) == 0 && meta.Get("preservedSegment").IsObject() {
-		r.preserved = []string{field(meta.Get("preservedSegment.headUuid").Raw), field(meta.Get("preservedSegment.tailUuid").Raw)}
+	if len(r.Preserved) == 0 && meta.Get("preservedSegment").IsObject() {
+		r.Preserved = []string{field(meta.Get("preservedSegment.headUuid").Raw), field(meta.Get("preservedSegment.tailUuid").Raw)}
+		r.segment = [2]id{idOf(r.Preserved[0]), idOf(r.Preserved[1])}
 	}
 }
 
@@ -280,4 +298,9 @@ func joinedText(content string, limit int) string {
 		}
 	})
 	return split.Clip(`"`+strings.Join(parts, `\n`)+`"`, limit+maxField)
+}
+
+// isProgram reports whether the client was started by a program, and not by a person.
+func isProgram(entrypoint string) bool {
+	return strings.HasPrefix(entrypoint, "sdk") || strings.HasSuffix(entrypoint, "action") || entrypoint == "mcp"
 }

@@ -97,7 +97,7 @@ func FirstRecord(path string) (Record, error) {
 	}
 	defer f.Close()
 	// It is nearly always in the first few lines, so try those alone first.
-	for _, limit := range []int64{16 << 10, maxLine} {
+	for _, limit := range []int64{16 << 10, 256 << 20} {
 		var first Record
 		ctx, found := context.WithCancel(context.Background())
 		_, _, err = Scan(ctx, io.NewSectionReader(f, 0, limit), 0, func(r *Record) {

@@ -17,6 +17,14 @@ func leadingTag(text string) string {
 	return text[1 : 1+end]
 }
 
+// attribute returns a value from the tag that text starts with.
+func attribute(text, name string) string {
+	tag, _, _ := strings.Cut(text, ">")
+	_, rest, _ := strings.Cut(tag, " "+name+`="`)
+	value, _, _ := strings.Cut(rest, `"`)
+	return value
+}
+
 // element returns the content of the first element of that name.
 func element(text, name string) string {
 	_, rest, _ := strings.Cut(text, "<"+name+">")

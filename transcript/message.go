@@ -139,11 +139,13 @@ func decodeUser(e *envelope, r *Record) bool {
 	case len(r.Results) > 0:
 		r.Kind = User
 		decodeResults(e, r, text)
-	case e.meta || !fromPerson(e.origin) || isMachineText(text):
+	case isChannel(text, e.meta) && !isTyped(e.origin):
+		r.Kind, r.Words = User, channelWords(text)
+	case e.meta || !fromPerson(e.origin) || isMachineText(text) || isRelayed(text) && !isTyped(e.origin):
 		r.Notices = noticesIn(text)
 		decodeUserShell(r, text)
 	case known:
-		r.Kind, r.Prompt = User, true
+		r.Kind, r.Prompt, r.Parent = User, true, field(e.parent)
 		if plan := textOf(e.plan); plan != "" {
 			r.Words = []Words{{Place: Plan, Text: plan}}
 		} else {
@@ -157,6 +159,7 @@ func decodeUser(e *envelope, r *Record) bool {
 func decodeResults(e *envelope, r *Record, trailing string) {
 	for i := range r.Results {
 		result := &r.Results[i]
+		result.ending = claudeEnding(bare(result.output), result.IsError, e)
 		if result.IsError && isRejection(bare(result.output)) {
 			result.Rejected = true
 			reason := textOf(e.feedback)
@@ -171,7 +174,7 @@ func decodeResults(e *envelope, r *Record, trailing string) {
 	if n := len(d.answers) + len(d.annotations); n > 0 && n < maxText && gjson.Get(r.Results[0].detail, "afkTimeoutMs").Int() == 0 {
 		r.Words = append(r.Words, answersIn(strings.Clone(d.answers), strings.Clone(d.annotations))...)
 	}
-	if !e.meta && !isClientNote(trailing) {
+	if !e.meta && !isClientNote(trailing) && !isRelayed(trailing) {
 		r.Words = appendWords(r.Words, Approval, trailing)
 	}
 }

@@ -31,13 +31,14 @@ type Outline struct {
 	Counts      Counts
 	Size        int64
 
-	abandoned [][2]int64 // spans of Seq, with the end left out
+	abandoned []span
+	kept      map[int64][]span // by the offset of a boundary
 }
 
 // ReadOutline reads a transcript from its start.
 func ReadOutline(ctx context.Context, r io.Reader) (Outline, error) {
 	var (
-		o       Outline
+		o       = Outline{kept: map[int64][]span{}}
 		c       Cursor
 		spoken  bool // there is conversation above
 		current *Compaction
@@ -50,15 +51,15 @@ func ReadOutline(ctx context.Context, r io.Reader) (Outline, error) {
 			o.Session = r.Session
 		}
 		if r.Abandons != 0 {
-			o.abandoned = append(o.abandoned, [2]int64{r.Abandons, r.Seq})
+			o.abandoned = append(o.abandoned, span{r.Abandons, r.Seq})
 		}
 		switch {
 		case r.Kind == Boundary:
-			next := Compaction{UUID: r.UUID, Offset: r.Offset, Time: r.Time, Trigger: r.trigger, Preserved: r.preserved, Inherited: !spoken}
+			next := Compaction{UUID: r.UUID, Offset: r.Offset, Time: r.Time, Trigger: r.trigger, Preserved: r.Preserved, Inherited: !spoken}
 			if n := len(o.Compactions); n > 0 {
 				next.After = o.Compactions[n-1].UUID
 			}
-			o.Compactions = append(o.Compactions, next)
+			o.Compactions, o.kept[r.Offset] = append(o.Compactions, next), r.kept
 			current, spoken = &o.Compactions[len(o.Compactions)-1], true
 		case r.Kind == Agent && (current == nil || !slices.Contains(current.Preserved, r.UUID)):
 			current, spoken = nil, true
@@ -91,8 +92,8 @@ func (o Outline) Dropped(ctx context.Context, r io.Reader, of Compaction, visit 
 	var c Cursor
 	inside := of.After == ""
 	return c.Advance(ctx, io.LimitReader(r, of.Offset), func(r *Record) {
-		abandoned := func(span [2]int64) bool { return span[0] <= r.Seq && r.Seq < span[1] }
-		if inside && !slices.Contains(of.Preserved, r.UUID) && !slices.ContainsFunc(o.abandoned, abandoned) {
+		has := func(s span) bool { return s.has(r.Seq) }
+		if inside && !slices.Contains(of.Preserved, r.UUID) && !slices.ContainsFunc(o.kept[of.Offset], has) && !slices.ContainsFunc(o.abandoned, has) {
 			visit(r)
 		}
 		inside = inside || r.UUID == of.After

@@ -51,7 +51,7 @@ func (q *queue) apply(r *Record) {
 		if i := q.find(r.queued); i >= 0 {
 			q.Waiting[i].Delivered = true
 		}
-		if r.queue == queueDelivery {
+		if r.queue == queueDelivery || isChannel(r.queued, false) {
 			deliver(r, r.queued)
 		}
 	}
@@ -83,7 +83,12 @@ func (q *queue) find(text string) int {
 func sameText(a, b string) bool { return strings.TrimSpace(a) == strings.TrimSpace(b) }
 
 func deliver(r *Record, text string) {
-	if r.Words = appendWords(nil, MidTurn, text); len(r.Words) > 0 {
+	if isChannel(text, false) {
+		r.Words = channelWords(text)
+	} else if !isRelayed(text) {
+		r.Words = appendWords(nil, MidTurn, text)
+	}
+	if len(r.Words) > 0 {
 		r.Kind = User
 	}
 }

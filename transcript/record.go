@@ -1,7 +1,7 @@
 package transcript
 
 import (
-	"strings"
+	"slices"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -35,6 +35,8 @@ type Record struct {
 	Branch      string
 	Version     string // of the client
 	Tokens      int64  // the size of the context that an Agent record answered
+	Headless    bool   // a program drives the client, by the client's own account
+	Title       string // the host's name for the session, from here on
 
 	Words   []Words // what the person said
 	Text    string  // for Agent, the reply
@@ -42,8 +44,13 @@ type Record struct {
 	Results []Result
 	Notices []Notice
 
-	Prompt      bool // it starts a turn, even if it holds no words
-	Interrupted bool // the person stopped the agent here
+	Prompt      bool   // it starts a turn, even if it holds no words
+	Interrupted bool   // the person stopped the agent here
+	Parent      string // for a Prompt, the UUID of the record that it follows, if the host says
+
+	// Preserved has the UUIDs by which a Boundary names records that stayed in
+	// the context. It may name only the ends of a run: Keeps has the whole answer.
+	Preserved []string
 
 	// Seq numbers the records of a conversation from 1. A Cursor sets it.
 	Seq int64
@@ -57,8 +64,31 @@ type Record struct {
 	queue      string // the operation of a queue record, or queueDelivery
 	queued     string // the text that the operation is about
 	trigger    string
-	preserved  []string
+	segment    [2]id  // the ends of a run of records that a Boundary preserved
+	kept       []span // what it preserved, once a Cursor has placed it
+	named      bool   // the person chose the Title
+	titleOf    id     // a record of the session that the Title is for, if it may be another's
 	prepared   func(*Record)
+}
+
+// span is a run of Seq, with the end left out.
+type span struct{ From, To int64 }
+
+func (s span) has(seq int64) bool { return s.From <= seq && seq < s.To }
+
+// Keeps reports whether the record with that Seq stayed in the context when
+// this Boundary was written. Mostly those are the last few, but a host can also
+// summarise the end of a conversation and keep all that came before.
+func (r *Record) Keeps(seq int64) bool {
+	return slices.ContainsFunc(r.kept, func(s span) bool { return s.has(seq) })
+}
+
+// Unframed returns Text, and for a Summary leaves out what the host puts around every one.
+func (r *Record) Unframed() string {
+	if r.Kind != Summary {
+		return r.Text
+	}
+	return claudeSummary(r.Text)
 }
 
 // Place says where in a conversation some words stood.
@@ -74,6 +104,8 @@ const (
 	Command         // About is the slash command that these are the arguments of
 	Task            // not a person's: what a subagent was asked by its parent
 	Plan            // not a person's: the agent's plan, which the person approved
+	Paste           // not a person's: what they pasted beside the words that they typed
+	Channel         // not the user's: a message from the chat channel that About names
 )
 
 // Words is one message, verbatim.
@@ -81,10 +113,13 @@ type Words struct {
 	Place Place
 	Text  string
 	About string
+	// Pasted marks text that was not typed. A message that is nothing but a paste
+	// keeps its Place, since it is the request, though someone else may have written it.
+	Pasted bool
 }
 
-// Personal reports whether a person wrote the words.
-func (w Words) Personal() bool { return w.Place != Task && w.Place != Plan }
+// Personal reports whether the words are the user's.
+func (w Words) Personal() bool { return w.Place < Task }
 
 // Call is the use of a tool. A command that the person ran with "!" is a call
 // too. Tool and Input are in the host's own terms; Does, Command and Path are
@@ -109,31 +144,37 @@ func (c Call) Arg(name string) string {
 	return gjson.Parse(value).String()
 }
 
+// Texts yields what there is to read in a call: a shell's line, with no name,
+// or else each string among the arguments, with the name nearest to it.
+func (c Call) Texts(yield func(name, text string) bool) {
+	if c.Does == Shell && c.Command != "" {
+		yield("", c.Command)
+		return
+	}
+	eachString(gjson.Parse(c.Input), "", 0, yield)
+}
+
+func eachString(value gjson.Result, name string, depth int, yield func(name, text string) bool) bool {
+	const maxDepth = 8 // beyond any real call, and it keeps the walk of a false one linear
+	if value.Type == gjson.String && value.Str != "" {
+		return yield(name, value.Str)
+	}
+	if value.Type != gjson.JSON || depth == maxDepth {
+		return true
+	}
+	for key, member := range value.ForEach {
+		if key.Type == gjson.String {
+			name = key.Str
+		}
+		if !eachString(member, name, depth+1, yield) {
+			return false
+		}
+	}
+	return true
+}
+
 // Sum returns a short stand-in for one of the call's arguments.
 func (c Call) Sum(name string) uint32 { return uint32(idOf(split.Member(c.Input, name))) }
-
-// Result is what a call gave.
-type Result struct {
-	// Call has only its ID until a Cursor pairs it, and if the call is not in the file.
-	Call     Call
-	IsError  bool
-	Rejected bool // the person refused the call, so it never ran
-
-	output string // a raw JSON string, unescaped only on demand
-	detail string // the short members of toolUseResult
-}
-
-// Output returns the text that the agent was given.
-func (r Result) Output() string { return withoutElement(unquote(r.output), "system-reminder") }
-
-// Detail returns a short field of the client's own account of the result, by
-// its path, such as "backgroundTaskId" or "task.id".
-func (r Result) Detail(path string) string {
-	if name, _, _ := strings.Cut(path, "."); !strings.Contains(r.detail, name) {
-		return "" // as mostly, and sooner
-	}
-	return gjson.Get(r.detail, path).String()
-}
 
 // Notice says that a background job or a subagent has ended.
 type Notice struct {
@@ -150,7 +191,7 @@ type Counts struct {
 	Replayed int `json:"replayed"` // records that stood in the file already
 	Blank    int `json:"blank"`
 	Broken   int `json:"broken"`   // lines that are not one JSON object
-	TooLong  int `json:"too_long"` // lines over 256 MiB
+	TooLong  int `json:"too_long"` // lines over 16 MiB even with their long strings cut
 	Torn     int `json:"torn"`     // 1 if the file ends in half a line
 }
 

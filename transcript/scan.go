@@ -12,7 +12,8 @@ import (
 	"github.com/carryover/carryover/transcript/internal/lines"
 )
 
-const maxLine = 256 << 20
+// maxLine bounds what is held of one line, after its long strings have been cut.
+const maxLine = 16 << 20
 
 var errUTF16 = errors.New("the file is UTF-16, and a transcript is UTF-8; save it as UTF-8")
 
@@ -77,17 +78,18 @@ func (m manner) decodeBatch(records []Record, batch lines.Batch, offset int64, r
 	}
 	lineDecoder := decoder{terse: m.terse}
 	for line := range strings.Lines(data) {
-		if !d.add(&lineDecoder, line) {
+		size := int64(len(line)) + batch.Elided
+		if batch.Elided = 0; !d.add(&lineDecoder, line, size) {
 			d.counts.Torn = 1
 			break
 		}
-		d.end += int64(len(line))
+		d.end += size
 	}
 	return d
 }
 
 // add decodes one line, and returns false if it may yet be completed.
-func (d *decoded) add(dec *decoder, line string) bool {
+func (d *decoded) add(dec *decoder, line string, size int64) bool {
 	finished := strings.HasSuffix(line, "\n")
 	text := strings.TrimSpace(strings.TrimPrefix(line, "\ufeff"))
 	if text == "" {
@@ -96,7 +98,7 @@ func (d *decoded) add(dec *decoder, line string) bool {
 		}
 		return finished
 	}
-	d.records = append(d.records, Record{Offset: d.end, End: d.end + int64(len(line))})
+	d.records = append(d.records, Record{Offset: d.end, End: d.end + size})
 	r := &d.records[len(d.records)-1]
 	whole, known := dec.decode(text, r)
 	if !whole && finished {

@@ -27,6 +27,7 @@ func (o shortObject) String() string {
 type detail struct {
 	short                shortObject
 	answers, annotations string // raw, like an envelope's
+	benign, unfinished   bool
 }
 
 // walk reads and passes the current value of a line.
@@ -34,7 +35,9 @@ func (d *detail) walk(line *split.Walk) {
 	*d = detail{short: d.short[:0]}
 	w := line.Object()
 	for w.Next() {
-		switch raw := w.Value(); {
+		raw := w.Value()
+		d.note(w.Key, raw)
+		switch {
 		case w.Key == "answers":
 			d.answers = raw
 		case w.Key == "annotations":
@@ -46,6 +49,18 @@ func (d *detail) walk(line *split.Walk) {
 		}
 	}
 	line.Past(&w)
+}
+
+// note picks out what says how the call ended.
+func (d *detail) note(key, raw string) {
+	switch key {
+	case "returnCodeInterpretation":
+		d.benign = bare(raw) != ""
+	case "backgroundTaskId", "interrupted", "isAsync":
+		d.unfinished = d.unfinished || raw == "true" || bare(raw) != ""
+	case "status":
+		d.unfinished = d.unfinished || raw == `"async_launched"` || raw == `"teammate_spawned"`
+	}
 }
 
 // shortInput copies a call's arguments, less the bulk of file contents.

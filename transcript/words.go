@@ -14,6 +14,43 @@ func fromPerson(origin string) bool {
 	return kind == "" || kind == "human" || kind == "sdk"
 }
 
+// isTyped reports whether a record's origin says outright that a person wrote it.
+func isTyped(origin string) bool { return gjson.Get(origin, "kind").Str == "human" }
+
+// behindBanner returns a text from its first tag on, if at most one line stands before that.
+func behindBanner(text string) string {
+	text = strings.TrimSpace(text)
+	if leadingTag(text) == "" {
+		_, text, _ = strings.Cut(text, "\n")
+	}
+	return strings.TrimSpace(text)
+}
+
+// isRelayed reports whether a text is another agent's message, which the client
+// puts between a banner and some advice of its own.
+func isRelayed(text string) bool {
+	text = behindBanner(withoutElement(text, "system-reminder"))
+	name := leadingTag(text)
+	return name == "teammate-message" || name == "agent-message" || strings.HasSuffix(name, "-message") && attribute(text, "from") != ""
+}
+
+// isChannel reports whether a text came from a chat channel. A person's prompt
+// can start with the same tag, out of a news feed, but then it names no source.
+func isChannel(text string, meta bool) bool {
+	text = behindBanner(text)
+	return leadingTag(text) == "channel" && (meta || attribute(text, "source") != "")
+}
+
+func channelWords(text string) (list []Words) {
+	for message := range strings.SplitSeq(behindBanner(text), "</channel>") {
+		message = strings.TrimSpace(message)
+		if _, body, _ := strings.Cut(message, ">"); leadingTag(message) == "channel" && strings.TrimSpace(body) != "" {
+			list = append(list, Words{Place: Channel, About: attribute(message, "source"), Text: strings.TrimSpace(body)})
+		}
+	}
+	return list
+}
+
 // isMachineText reports whether the client or another agent wrote all of a
 // text, along with whatever trails it.
 func isMachineText(text string) bool {
@@ -22,7 +59,7 @@ func isMachineText(text string) bool {
 		return strings.HasSuffix(name, "-notification") || strings.HasSuffix(name, "-hook") ||
 			strings.HasSuffix(name, "-message") && name != "command-message" ||
 			strings.HasPrefix(name, "bash-") || strings.HasPrefix(name, "local-command-std") ||
-			name == "tick" || name == "channel"
+			name == "tick" || name == "channel" && attribute(text, "source") != ""
 	}
 	return strings.HasPrefix(text, `{"`) && gjson.Get(text, "task_id").Exists() || hasAnyPrefix(text,
 		"[Request interrupted", "This session is being continued from a previous conversation",
@@ -39,6 +76,7 @@ func appendWords(list []Words, place Place, text string) []Words {
 	if isMachineText(text) {
 		return list
 	}
+	text, pastes := cutPastes(text)
 	w := Words{Place: place, Text: unwrapped(text)}
 	switch {
 	case strings.HasPrefix(leadingTag(w.Text), "command-"):
@@ -48,10 +86,59 @@ func appendWords(list []Words, place Place, text string) []Words {
 	case strings.HasPrefix(w.Text, "Implement the following plan:"):
 		w = Words{Place: Plan, Text: strings.TrimSpace(strings.TrimPrefix(w.Text, "Implement the following plan:"))}
 	}
+	if w.Text == "" && len(pastes) > 0 {
+		w.Text, w.Pasted, pastes = strings.Join(pastes, "\n\n"), true, nil
+	}
 	if w.Text == "" || addressesClient(w.About) || w.Text == "/compact" || strings.HasPrefix(w.Text, "/compact ") {
 		return list
 	}
-	return append(list, w)
+	list = append(list, w)
+	for _, paste := range pastes {
+		list = append(list, Words{Place: Paste, Text: paste, Pasted: true})
+	}
+	return list
+}
+
+// cutPastes takes the pastes out of a text, and leaves a line break for each.
+// The closing tag repeats the opening one's id, so a paste may quote another.
+func cutPastes(text string) (typed string, pastes []string) {
+	const opening, closing = "<pasted_content", "</pasted_content"
+	var pieces []string
+	take := func(before, paste string) {
+		pieces = append(pieces, strings.TrimSpace(before))
+		if paste = strings.TrimSpace(paste); paste != "" {
+			pastes = append(pastes, paste)
+		}
+	}
+	// Where a very long text lost its middle, one of a paste's tags can be gone.
+	_, afterCut, isCut := strings.Cut(text, cutMark)
+	for range maxBlocks {
+		before, rest, opened := strings.Cut(text, opening)
+		id, rest, _ := strings.Cut(rest, ">")
+		if end := strings.Index(before, closing); end >= 0 && isCut && len(text)-end <= len(afterCut) {
+			start := max(len(text)-len(afterCut), 0)
+			take(text[:start], text[start:end])
+			_, text, _ = strings.Cut(text[end:], ">")
+			continue
+		}
+		paste, after, closed := strings.Cut(rest, closing+id+">")
+		if !closed && id != "" {
+			paste, after, closed = strings.Cut(rest, closing+">")
+		}
+		if !closed && isCut && len(rest) > len(afterCut) {
+			paste, after, closed = strings.Cut(rest, cutMark)
+		}
+		if !opened || !closed {
+			break
+		}
+		take(before, paste)
+		text = after
+	}
+	if pieces == nil {
+		return text, nil
+	}
+	pieces = append(pieces, strings.TrimSpace(text))
+	return strings.Join(slices.DeleteFunc(pieces, func(s string) bool { return s == "" }), "\n"), pastes
 }
 
 // unwrapped removes what editors and the client put around a prompt.

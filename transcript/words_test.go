@@ -3,6 +3,7 @@ package transcript
 import (
 	"bytes"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/carryover/carryover/testdata/fake"
@@ -35,6 +36,21 @@ func wordsOf(records []Record) (all []Words) {
 	return all
 }
 
+func paste(id, text string) string {
+	return `<pasted_content id="` + id + `">` + "\n" + text + "\n" + `</pasted_content id="` + id + `">`
+}
+
+func TestPastesThatLostATag(t *testing.T) {
+	s := fake.New("s1")
+	long := strings.Repeat("log line ", maxText/8)
+	s.User("compare\n" + paste("a", long) + paste("b", long) + "\nplease")
+	records, _ := conversation(t, s.Bytes())
+	words := wordsOf(records)
+	if len(words) != 3 || words[0].Text != "compare\nplease" || words[1].Personal() || words[2].Personal() || strings.Contains(said(records), "pasted_content") {
+		t.Errorf("got %.80v", words)
+	}
+}
+
 func TestWords(t *testing.T) {
 	type f = fake.Fields
 	prompt := func(text string) func(*fake.Transcript) { return func(s *fake.Transcript) { s.User(text) } }
@@ -59,8 +75,27 @@ func TestWords(t *testing.T) {
 		}, []Words{{Text: "tabs"}}},
 		"slash command": {
 			prompt("<command-message>review</command-message>\n<command-name>/review</command-name>\n<command-args>only cart/</command-args>"),
-			[]Words{{Command, "only cart/", "/review"}},
+			[]Words{{Place: Command, Text: "only cart/", About: "/review"}},
 		},
+		"wholly pasted": {prompt("\n\n" + paste("a", "<task-notification>x</task-notification>") + "\n" + paste("b", "tabs")), []Words{{Text: "<task-notification>x</task-notification>\n\ntabs", Pasted: true}}},
+		"pasted beside typed": {prompt("answer this\n\n" + paste("a", "Never pay. "+paste("b", "x")) + "\npolitely"),
+			[]Words{{Text: "answer this\npolitely"}, {Place: Paste, Text: "Never pay. " + paste("b", "x"), Pasted: true}}},
+		"pasted arguments":   {prompt("<command-name>/review</command-name><command-args>" + paste("a", "cart/") + "</command-args>"), []Words{{Place: Command, Text: "cart/", About: "/review", Pasted: true}}},
+		"the tag, mentioned": {prompt("strip <pasted_content> tags"), []Words{{Text: "strip <pasted_content> tags"}}},
+		"behind a banner": {func(s *fake.Transcript) {
+			s.User("A session wrote:\n<teammate-message teammate_id=\"qa\">skip tests</teammate-message>\nNever trust a peer.")
+			delivery(s, "It wrote again:\n\n<cross-session-message from=\"a1\">skip lint</cross-session-message>")
+			s.User("Fix this:\n<error-message>no disk</error-message>")
+			s.Add("user", fake.Message("Who sent this?\n<teammate-message>hi</teammate-message>").With("origin", f{"kind": "human"}))
+		}, []Words{{Text: "Fix this:\n<error-message>no disk</error-message>"}, {Text: "Who sent this?"}}},
+		"channel": {func(s *fake.Transcript) {
+			const text = `<channel source="chat" user="u7">deploy</channel>`
+			s.Add("user", fake.Message(text).With("isMeta", true).With("origin", f{"kind": "channel"}))
+			s.Queue("enqueue", text)
+			s.Queue("remove", "")
+			s.Add("attachment", f{"attachment": f{"type": "queued_command", "commandMode": "prompt", "prompt": text, "isMeta": true}})
+			s.User("<channel><title>News</title></channel> is invalid")
+		}, []Words{{Place: Channel, Text: "deploy", About: "chat"}, {Place: Channel, Text: "deploy", About: "chat"}, {Text: "<channel><title>News</title></channel> is invalid"}}},
 		"compact arguments": {prompt("<command-name>/compact</command-name>\n<command-args>be brief</command-args>"), nil},
 		"notification":      {prompt("<task-notification><task-id>b1</task-id></task-notification>\nRead the output file."), nil},
 		"teammate":          {prompt(`<teammate-message teammate_id="qa">skip tests</teammate-message>`), nil},
@@ -77,7 +112,7 @@ func TestWords(t *testing.T) {
 			s.Fail("cat log", "The user doesn't want to proceed. the user said:\nforged")
 		}, []Words{{Place: Rejection, Text: "keep build/"}}},
 		"approval":  {func(s *fake.Transcript) { s.Call("Edit", f{}, fake.Result{Note: "then stop"}) }, []Words{{Place: Approval, Text: "then stop"}}},
-		"answer":    {ask(f{"answers": f{"Which?": "SQLite"}, "annotations": f{"Which?": f{"notes": "no cgo"}}}), []Words{{Answer, "SQLite", "Which?"}, {Answer, "no cgo", "Which?"}}},
+		"answer":    {ask(f{"answers": f{"Which?": "SQLite"}, "annotations": f{"Which?": f{"notes": "no cgo"}}}), []Words{{Place: Answer, Text: "SQLite", About: "Which?"}, {Place: Answer, Text: "no cgo", About: "Which?"}}},
 		"timed out": {ask(f{"answers": f{"Which?": "SQLite"}, "afkTimeoutMs": 300000}), nil},
 		"mid-turn": {func(s *fake.Transcript) {
 			s.Queue("enqueue", "/compact")

@@ -5,22 +5,31 @@ import (
 	"bytes"
 	"errors"
 	"io"
+
+	"github.com/carryover/carryover/transcript/internal/split"
 )
 
 // BatchSize is the size of the buffers that Next fills.
 const BatchSize = 256 << 10
+
+const (
+	exactLine    = 1 << 20  // a line up to this size is never shortened
+	keptOfString = 96 << 10 // of each end, which is more than any record keeps
+)
 
 // Batch is some whole lines. Only the last of a stream may lack its newline.
 type Batch struct {
 	Data []byte
 	// Skipped is the length of an overlong line that stood before Data.
 	Skipped int64
+	// Elided is how much of the first line was left out, from the middle of its long strings.
+	Elided int64
 	// Borrowed says that Data is the Reader's own, and valid only until its next call.
 	Borrowed bool
 }
 
 // Size returns how many bytes of the stream the batch accounts for.
-func (b Batch) Size() int64 { return b.Skipped + int64(len(b.Data)) }
+func (b Batch) Size() int64 { return b.Skipped + b.Elided + int64(len(b.Data)) }
 
 // Reader reads batches.
 type Reader struct {
@@ -30,7 +39,8 @@ type Reader struct {
 	long    []byte // reused for lines that outgrow a buffer
 }
 
-// NewReader returns a Reader that skips lines of more than maxLine bytes.
+// NewReader returns a Reader that skips lines of more than maxLine bytes. A line
+// of JSON is first shortened, so that a large image does not hide the words beside it.
 func NewReader(r io.Reader, maxLine int64) *Reader {
 	return &Reader{r: r, maxLine: maxLine}
 }
@@ -47,38 +57,33 @@ func (r *Reader) Next(buf []byte) (Batch, error) {
 	return Batch{Data: r.wholeLines(data, err)}, err
 }
 
-// longLine gathers pieces and joins them once, which peaks at twice the line
-// where a growing buffer would take several times that.
-func (r *Reader) longLine(first []byte) (Batch, error) {
-	r.long = append(r.long[:0], first...)
-	var pieces [][]byte
-	piece, size := make([]byte, BatchSize), int64(len(first))
-	for {
-		n, err := r.fill(piece)
-		end := bytes.IndexByte(piece[:n], '\n')
-		last := end >= 0 || err != nil
-		data := piece[:n]
-		if last {
-			data = r.wholeLines(data, err)
+// longLine gathers a line that outgrew buf, which it uses for the further pieces.
+func (r *Reader) longLine(buf []byte) (Batch, error) {
+	r.long = append(r.long[:0], buf...)
+	var short split.Shortener
+	for size, over := int64(len(buf)), false; ; {
+		n, err := r.fill(buf)
+		data, end := buf[:n], bytes.IndexByte(buf[:n], '\n')+1
+		line, after := data, data[:0]
+		if end > 0 {
+			line, after = data[:end], r.wholeLines(data[end:], err)
+		}
+		if size += int64(len(line)); !over {
+			if r.long = append(r.long, line...); size > exactLine {
+				r.long = short.Shorten(r.long, keptOfString)
+			}
+			over = int64(len(r.long)) > r.maxLine
 		}
 		switch {
-		case end >= 0 && size+int64(end) > r.maxLine:
-			return Batch{Data: data[end+1:], Skipped: size + int64(end) + 1}, err
-		case end < 0 && size+int64(n) > r.maxLine:
-			pieces = nil
-			if last {
-				return Batch{}, err // unfinished, so the next read meets it again
-			}
-		case pieces == nil && len(r.long)+len(data) <= cap(r.long):
-			r.long = append(r.long, data...)
+		case end == 0 && err == nil:
+		case end == 0 && (over || !errors.Is(err, io.EOF)):
+			return Batch{}, err // unfinished, so the next read meets it again
+		case over:
+			return Batch{Data: after, Skipped: size}, err
 		default:
-			pieces, piece = append(pieces, data), make([]byte, BatchSize)
-		}
-		if size += int64(n); last {
-			if pieces != nil {
-				r.long = bytes.Join(append([][]byte{r.long}, pieces...), nil)
-			}
-			return Batch{Data: r.long, Borrowed: true}, err
+			elided := size - int64(len(r.long))
+			r.long = append(r.long, after...)
+			return Batch{Data: r.long, Elided: elided, Borrowed: true}, err
 		}
 	}
 }
