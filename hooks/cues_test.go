@@ -121,7 +121,7 @@ func TestAFolderIsAnsweredOnce(t *testing.T) {
 	r.silent(r.open("cart/deep/a.go"))
 	r.silent(r.open("till/a.go"))
 	r.expect(r.open("cart/total.go", fake.Fields{"agent_id": "helper"}), centsFact)
-	r.expect(r.context("PostToolUse", fake.Fields{"session_id": "s2", "tool_input": fake.Fields{"notebook_path": "cart/a.ipynb"}}), centsFact)
+	r.expect(r.context("PostToolUse", fake.Fields{"session_id": "s2", "tool_name": "NotebookEdit", "tool_input": fake.Fields{"notebook_path": "cart/a.ipynb"}}), centsFact)
 }
 
 func TestCallsSideBySideDeliverACueOnce(t *testing.T) {
