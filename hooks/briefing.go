@@ -3,7 +3,6 @@ package hooks
 import (
 	"cmp"
 	"os"
-	"slices"
 	"strings"
 	"time"
 
@@ -62,33 +61,41 @@ func (h *hook) leftOver(project string, pending int) string {
 	return strings.Join(parts, " ")
 }
 
-// folderNotes returns the notes on the folders in use, for a digest. Those on
-// the whole project follow them: the briefing went with the window.
+// folderNotes returns the notes of a digest as its items.
 func (h *hook) folderNotes(l *digest.Ledger, summary string) (items []digest.Item) {
-	const maxFolders, maxBytes = 8, 1500
-	if h.Replay || h.cwd == "" || h.Store.Check() != nil {
-		return nil
+	const maxFolders = 8
+	list, _ := h.digestNotes(l.Folders(maxFolders), summary)
+	for _, n := range list {
+		items = append(items, digest.Item{Kind: digest.Note, Text: n.Line(), Record: "note:" + n.ID})
 	}
-	list, err := notes.List(h.Store, h.home())
-	h.warn(err)
-	list = notes.Unloaded(list, h.ClaudeDir, h.cwd, h.transcript)
-	if len(list) == 0 {
-		return nil
-	}
-	size := 0
-	add := func(applies func(notes.Note) bool) {
-		for _, n := range slices.Backward(list) {
-			item := digest.Item{Kind: digest.Note, Text: n.Line(), Record: "note:" + n.ID}
-			if applies(n) && size < maxBytes && !strings.Contains(summary, n.Text) && !slices.Contains(items, item) {
-				items, size = append(items, item), size+len(item.Text)
-			}
-		}
-	}
-	for _, dir := range l.Folders(maxFolders) {
-		if folder, inside := notes.Folder(h.homeDir(), dir); inside {
-			add(func(n notes.Note) bool { return n.About(folder) })
-		}
-	}
-	add(func(n notes.Note) bool { return n.Path == "" })
 	return items
+}
+
+// digestNotes returns the notes for a digest: those on the whole project and on
+// the folders in use, less what the host loads itself or the summary holds. The
+// user's come first. more counts those that there was no room for.
+func (h *hook) digestNotes(dirs []string, summary string) (list []notes.Note, more int) {
+	const maxBytes = 2000
+	if h.Replay || h.cwd == "" || h.Store.Check() != nil {
+		return nil, 0
+	}
+	folders := []string{""}
+	for _, dir := range dirs {
+		if folder, inside := notes.Folder(h.homeDir(), dir); inside {
+			folders = append(folders, folder)
+		}
+	}
+	all, more, err := notes.Standing(h.Store, h.home(), folders...)
+	h.warn(err)
+	size, summary := 0, digest.Bare(summary)
+	for _, n := range notes.Unloaded(all, h.ClaudeDir, h.cwd, h.transcript) {
+		switch {
+		case strings.Contains(summary, digest.Bare(cmp.Or(n.Quote, n.Text))):
+		case size < maxBytes:
+			list, size = append(list, n), size+len(n.Line())
+		default:
+			more++
+		}
+	}
+	return list, more
 }

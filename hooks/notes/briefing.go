@@ -22,7 +22,7 @@ func Briefing(list []Note, footer, program string) (text string, shown int) {
 		return "", 0
 	}
 	list = slices.Clone(list)
-	slices.SortStableFunc(list, func(a, b Note) int { return cmp.Or(cmp.Compare(rank(b), rank(a)), b.Time.Compare(a.Time)) })
+	slices.SortStableFunc(list, usersFirst)
 	more := func(n int) string {
 		return "\n" + notesAre(n) + " left out for space (see `" + Fit(cmp.Or(program, "carryover"), 150) + " notes`)."
 	}

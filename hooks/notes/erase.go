@@ -41,6 +41,7 @@ func Remove(ctx context.Context, c capture.Capturer, id string) (Note, error) {
 		if errors.Is(err, store.ErrNewer) {
 			return Note{}, err
 		}
+		mark.Hash = found[i].quoteKey()
 		// The mark comes first: after a kill the note is hidden, and Tidy ends
 		// the job. A full disk has no room for it, and must not keep a secret.
 		markErr := b.append(mark)
@@ -136,5 +137,6 @@ func scrubDigests(s store.Store, n Note) (err error) {
 func (n Note) standsIn(line string) bool {
 	const uncut = 600 // bytes; a digest may cut a longer note
 	quoted := "] " + redact.Inert(n.Text) + "\n"
-	return strings.Contains(line, quoted[:min(len(quoted), uncut)]) || strings.Contains(line, "[note:"+n.ID+"]")
+	return strings.Contains(line, quoted[:min(len(quoted), uncut)]) || strings.Contains(line, "[note:"+n.ID+"]") ||
+		n.Kind != "" && strings.Contains(line, "["+string(n.Kind)+" "+n.ID)
 }

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/carryover/carryover/transcript/archive"
 	"github.com/carryover/carryover/transcript/store"
@@ -26,6 +27,10 @@ const (
 	opAdd    = "add"
 	opRemove = "remove" // it has no text, and outlives the entries that it erased
 	opClose  = "close"  // of a pending item, while its file has the content Hash
+	// A retire ends the note ID, and the lessons whose quote has the key Hash, as
+	// far as they were stated before Said.
+	opRetire   = "retire"
+	opDropItem = "drop-item" // of a digest
 )
 
 type entry struct {
@@ -83,7 +88,7 @@ func readEntry(path string) (entry, error) {
 	case err != nil || e.Version != version || e.ID == "":
 		return e, damaged(path)
 	}
-	e.Text = clean(e.Text) // it may have come from elsewhere, or before a shape of secret was known
+	e.Text, e.Quote = clean(e.Text), clean(e.Quote) // they may have come from elsewhere, or before a shape of secret was known
 	return e, nil
 }
 
@@ -125,29 +130,49 @@ func (b *book) fold() (current map[string]Note, gone map[string]bool) {
 			gone[id] = true
 		}
 	}
+	retired := map[string]time.Time{} // by id, and by the key of a quote
 	for _, e := range b.entries {
 		switch {
+		case e.Op == opRetire:
+			if by := cmp.Or(e.Hash, e.ID); e.Said.After(retired[by]) {
+				retired[by] = e.Said
+			}
 		case e.Op == opRemove:
 			drop(append(e.Superseded, e.ID)...)
 		case e.Op == opAdd && !b.forgotten(e.Session):
 			if e.Replaces != "" {
 				drop(e.Replaces)
 			}
-			if old, ok := current[e.ID]; !ok || rank(e.Note) > rank(old) {
+			if old, ok := current[e.ID]; !ok || e.outranks(old) {
 				current[e.ID] = e.Note
 			}
 			delete(gone, e.ID)
 		}
 	}
+	if len(retired) > 0 {
+		maps.DeleteFunc(current, func(id string, n Note) bool {
+			return n.Source != Person && retired[cmp.Or(n.quoteKey(), id)].After(n.stated())
+		})
+	}
 	return current, gone
+}
+
+// outranks reports whether a later entry of a note is shown in place of old.
+func (n Note) outranks(old Note) bool {
+	if rank(n) != rank(old) {
+		return rank(n) > rank(old)
+	}
+	return n.Hold != old.Hold || n.stated().After(old.stated())
 }
 
 func (b *book) forgotten(session string) bool {
 	return session != "" && archive.Forgotten(b.store, session)
 }
 
-// notes returns those of the log and of the memory files.
-func (b *book) notes() []Note {
+func (b *book) notes() []Note { return slices.SortedFunc(maps.Values(b.current()), oldestFirst) }
+
+// current returns the notes of the log and of the memory files, by id.
+func (b *book) current() map[string]Note {
 	current, gone := b.fold()
 	for _, m := range b.mirrors {
 		for _, f := range m.Files {
@@ -156,7 +181,7 @@ func (b *book) notes() []Note {
 			}
 		}
 	}
-	return slices.SortedFunc(maps.Values(current), oldestFirst)
+	return current
 }
 
 // keys lists the projects that have a log or a mirror.

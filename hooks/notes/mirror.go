@@ -77,7 +77,7 @@ func updateMirror(ctx context.Context, s store.Store, folder string, change func
 	if change(&m); slices.Equal(before, m.Files) {
 		return nil
 	}
-	path := filepath.Join(mirrorDir(s), key(m.Project)+"-"+key(folder)+".json")
+	path := filepath.Join(mirrorDir(s), logOf(m.Project)+"-"+key(folder)+".json")
 	if len(m.Files) == 0 {
 		return os.Remove(path)
 	}

@@ -20,6 +20,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/carryover/carryover/digest"
 	"github.com/carryover/carryover/digest/redact"
 	"github.com/carryover/carryover/hooks/capture"
 	"github.com/carryover/carryover/hooks/internal/observer"
@@ -57,50 +58,38 @@ type Note struct {
 	Time     time.Time `json:"time"`
 	Replaces string    `json:"replaces,omitempty"`
 	File     string    `json:"file,omitempty"` // the memory file that it follows
-}
 
-// Line returns the note as a model is shown it, with its folder and source.
-func (n Note) Line() string {
-	label := "from the agent, unverified"
-	switch n.Source {
-	case Person:
-		label = "from the user"
-	case Memory:
-		label = "from the agent's memory file, unverified"
-	}
-	if n.Path != "" {
-		label += "; about " + clean(n.Path) + "/"
-	}
-	return redact.Inert("[" + label + "] " + n.Text)
+	Kind   Kind   `json:"kind,omitempty"`
+	Moment Moment `json:"moment,omitempty"`
+	// Quote is a lesson's verified words, or the output that OnError waits for.
+	Quote  string    `json:"quote,omitempty"`
+	Record string    `json:"record,omitempty"` // the address of the record that holds the quote
+	Said   time.Time `json:"said,omitzero"`    // that record's time
+	Hold   bool      `json:"hold,omitempty"`   // it stops the first call of a window that it is about
+	Global bool      `json:"global,omitempty"` // it is for every project, and Project is empty
 }
 
 // Add records a note durably and tells the observer. It sets ID and Time. If
-// the project has that note already, Add returns it, and added is false.
+// the project has that note already, Add returns it, and added is false. Only a
+// pin can replace a pin.
 func Add(c capture.Capturer, n Note) (_ Note, added bool, err error) {
-	n.Text = clean(n.Text)
-	switch length := utf8.RuneCountInString(n.Text); {
-	case length == 0:
-		return n, false, errors.New("the note is empty")
-	case length > MaxLength:
-		return n, false, fmt.Errorf("%d characters are %w, which holds %d", length, ErrTooLong, MaxLength)
-	case n.Session != "" && archive.Forgotten(c.Store, n.Session):
-		return n, false, fmt.Errorf("session %s was forgotten, so nothing from it is stored", n.Session)
-	case n.Project == "":
-		return n, false, errors.New("the note belongs to no project")
+	if err := n.prepare(c); err != nil {
+		return n, false, err
 	}
-	n.ID, n.Time = noteID(n.Project, n.Path, n.Text), c.Now().UTC()
-	b, err := open(c.Store, key(n.Project))
+	b, err := openCached(c.Store, n.log())
 	if errors.Is(err, store.ErrNewer) { // a damaged entry costs only itself
 		return n, false, err
 	}
-	current := b.notes()
-	if n.Replaces != "" && !slices.ContainsFunc(current, func(old Note) bool { return old.ID == n.Replaces }) {
+	current := b.current()
+	if old, ok := current[n.Replaces]; n.Replaces != "" && !ok {
 		return n, false, fmt.Errorf("note %q in this project: %w", n.Replaces, ErrUnknown)
+	} else if old.Source == Person && n.Source == Agent {
+		return n, false, fmt.Errorf("note %s: %w", old.ID, ErrPin)
 	}
 	// The user's word on a note of the agent's is news, and so is one that
 	// would go with its memory file.
-	if i := slices.IndexFunc(current, func(old Note) bool { return old.ID == n.ID }); i >= 0 && n.Replaces == "" && rank(current[i]) >= rank(n) {
-		return current[i], false, nil
+	if old, ok := current[n.ID]; ok && n.Replaces == "" && (rank(old) > rank(n) || rank(old) == rank(n) && old.Hold == n.Hold) {
+		return old, false, nil
 	}
 	if err := b.append(entry{Op: opAdd, Note: n}); err != nil {
 		return n, false, err
@@ -109,11 +98,52 @@ func Add(c capture.Capturer, n Note) (_ Note, added bool, err error) {
 	return n, true, nil
 }
 
-// List returns a project's current notes, oldest first. With an error, it still
-// has those that could be read.
-func List(s store.Store, project string) ([]Note, error) {
-	b, err := open(s, key(project))
-	return b.notes(), err
+// prepare masks and checks a new note, and sets its ID and Time.
+func (n *Note) prepare(c capture.Capturer) (err error) {
+	if n.Moment != "" {
+		if n.Moment, err = ParseMoment(string(n.Moment)); err != nil {
+			return err
+		}
+	}
+	n.Text, n.Quote = clean(n.Text), clean(n.Quote)
+	verb, _ := n.Moment.split()
+	switch length := max(utf8.RuneCountInString(n.Text), utf8.RuneCountInString(n.Quote)); {
+	case n.Text == "":
+		return errors.New("the note is empty")
+	case length > MaxLength:
+		return fmt.Errorf("%d characters are %w, which holds %d", length, ErrTooLong, MaxLength)
+	case (n.Kind != "" || n.Moment == OnError) && digest.Bare(n.Quote) == "":
+		return errors.New("the text to look for is empty")
+	case n.Hold && verb != verbRun && verb != verbEdit:
+		return errors.New("only a note on a command or an edit can hold a call")
+	case n.Session != "" && archive.Forgotten(c.Store, n.Session):
+		return fmt.Errorf("session %s was forgotten, so nothing from it is stored", n.Session)
+	case n.Global:
+		n.Project = ""
+	case n.Project == "":
+		return errors.New("the note belongs to no project")
+	}
+	n.Time, n.Said = c.Now().UTC(), n.Said.UTC()
+	switch {
+	case n.Kind != "":
+		n.ID = noteID(n.Project, "\x00"+string(n.Moment), digest.Bare(n.Quote))
+	case n.Moment.isAlways():
+		n.ID = noteID(n.Project, n.Path, n.Text)
+	default:
+		n.ID = noteID(n.Project, n.Path+"\x00"+string(n.Moment)+"\x00"+digest.Bare(n.Quote), n.Text)
+	}
+	return nil
+}
+
+// List returns a project's current notes and the global ones, oldest first.
+// With an error, it still has those that could be read.
+func List(s store.Store, project string) (list []Note, err error) {
+	for _, k := range logsFor(project) {
+		b, openErr := open(s, k)
+		list, err = append(list, b.notes()...), errors.Join(err, openErr)
+	}
+	slices.SortFunc(list, oldestFirst)
+	return list, err
 }
 
 // All returns the current notes of every project.
@@ -151,10 +181,29 @@ func Fit(text string, limit int) string {
 // noteID depends on the content alone, so that duplicates merge, even those
 // made on two machines. Case and a final full stop make no difference.
 func noteID(project, folder, text string) string {
-	return hash(project + "\x00" + folder + "\x00" + strings.ToLower(strings.TrimRight(text, ".。 ")))[:8]
+	return hash(project + "\x00" + folder + "\x00" + sentence(text))[:8]
 }
 
-// key names a project or a folder in a file name.
+func sentence(text string) string { return strings.ToLower(strings.TrimRight(text, ".。 ")) }
+
+// logOf returns the name of a project's log. It is the one step from a project
+// to what is kept for it.
+func logOf(project string) string { return key(project) }
+
+// globalLog returns the name of the log of the notes for every project.
+func globalLog() string { return key("*") }
+
+// logsFor returns the logs whose notes a project's sessions are told.
+func logsFor(project string) []string { return []string{logOf(project), globalLog()} }
+
+func (n Note) log() string {
+	if n.Global {
+		return globalLog()
+	}
+	return logOf(n.Project)
+}
+
+// key names a path or a text in a file name.
 func key(path string) string { return hash(path)[:16] }
 
 func hash(text string) string {
@@ -166,6 +215,18 @@ func announce(c capture.Capturer, n Note) {
 	observer.Notifier{Store: c.Store, Env: c.Env}.Learning(observer.Note{
 		ID: n.ID, Time: n.Time, Text: n.Text, Project: n.Project, Path: n.Path, Session: n.Session, Source: string(n.Source), Replaces: n.Replaces,
 	})
+}
+
+// usersFirst is the order in which notes are told: pins, rules, what an agent
+// wrote and memory files, each with the newest first.
+func usersFirst(a, b Note) int {
+	weight := func(n Note) int {
+		if n.Kind == Rule {
+			return 2*rank(n) + 1
+		}
+		return 2 * rank(n)
+	}
+	return cmp.Or(cmp.Compare(weight(b), weight(a)), oldestFirst(b, a))
 }
 
 func oldestFirst(a, b Note) int { return cmp.Or(a.Time.Compare(b.Time), cmp.Compare(a.ID, b.ID)) }

@@ -23,7 +23,7 @@ type Item struct {
 
 // Pending returns a project's open items, as of the last Reconcile.
 func Pending(s store.Store, project string) ([]Item, error) {
-	b, err := open(s, key(project))
+	b, err := open(s, logOf(project))
 	return b.pending(), err
 }
 
@@ -71,7 +71,7 @@ func Find(s store.Store, ids ...string) (list []Item, err error) {
 
 // Close closes an item for as long as its file has the content that it had.
 func Close(c capture.Capturer, item Item) error {
-	b, err := open(c.Store, key(item.Project))
+	b, err := open(c.Store, logOf(item.Project))
 	if errors.Is(err, store.ErrNewer) {
 		return err
 	}
