@@ -2,140 +2,297 @@ package redact
 
 import "strings"
 
-// introduced finds a secret that the word s[i:end] announces.
-func (m *masker) introduced(i, end int) secret {
-	s, w := m.s, m.s[i:end]
-	if at(s, end) == ':' && strings.HasPrefix(s[end:], "://") {
-		return userinfo(s, end+3)
-	}
-	if w[0] == '-' && m.client != "" {
-		if x := m.clientFlag(i, end); x.end > 0 {
+// A name is a word of the text that tells of a secret.
+type name struct {
+	start, end int
+	tell
+}
+
+// named finds the value of n, in each of the ways that one is written.
+func (m *masker) named(n name) span {
+	s := m.s
+	switch n.syntax {
+	case credentials:
+		return m.authorization(n)
+	case cookies:
+		if x := cookiePairs(s, headerValue(s, n.end)); x.found() {
 			return x
 		}
-	}
-	switch w {
-	case "curl", "mysql", "mysqldump", "mysqladmin", "mariadb", "sshpass", "redis-cli", "login", "mongosh", "mongo", "sqlcmd":
-		m.client = w
-		return secret{}
-	case "Bearer", "bearer":
-		if j := skipBlanks(s, end); j > end {
-			return m.value(j, "token", inProse)
+	case inQuery, inPair:
+		if at(s, n.end) != '=' || n.syntax == inQuery && !followsQueryMark(s, n.start) {
+			return span{}
 		}
-	case "Authorization", "authorization", "AUTHORIZATION", "Proxy-Authorization", "proxy-authorization":
-		return authorization(s, end)
-	case "Cookie", "cookie", "Set-Cookie", "set-cookie":
-		return m.cookie(end)
+		return m.value(n.end+1, n.tell, inCode)
 	}
-	if len(w) < 3 {
-		return secret{}
+	x := m.assignment(n)
+	if !x.found() {
+		x = m.element(n)
 	}
-	kind := secretName(w)
-	if kind == "" {
-		return secret{}
+	if !x.found() {
+		x = m.member(n)
 	}
-	if j, tight := assigned(s, end); j > 0 {
-		if tight && s[j-1] == '=' {
-			return m.value(j, kind, inCommand)
-		}
-		return m.value(j, kind, inCode)
+	if !x.found() {
+		x = m.argument(n)
 	}
-	j := skipBlanks(s, end)
-	switch {
-	case j == end:
-		return secret{}
-	case w[0] == '-' && isQuote(at(s, j)) || strings.HasPrefix(w, "--") && at(s, j) != '-':
-		return m.value(j, kind, afterFlag)
+	if !x.found() {
+		x = m.spaced(n)
 	}
-	return m.value(afterVerb(s, j), kind, inProse)
+	return x
 }
 
-// secretName gives the kind of secret that a variable, key or flag of this
-// name holds, or "". Only the end counts: max_tokens and token_file hold none.
-func secretName(w string) string {
-	switch w[len(w)-1] | 0x20 {
-	case 'd':
-		if hasSuffixFold(w, "password") || hasSuffixFold(w, "passwd") || endsInPart(w, "pwd") && w != "PWD" && w != "pwd" {
-			return "password"
+// pastName skips what closes a name: quotes, an index's bracket, an array's, bold type.
+func pastName(s string, end int) int {
+	if at(s, end) == '[' {
+		if size := skipAny(s, end+1, digits); at(s, size) == ']' {
+			return size + 1
 		}
-	case 's':
-		if endsInPart(w, "pass") && len(w) > 4 && isUpper(w[len(w)-1]) || hasSuffixFold(w, "sshpass") || hasSuffixFold(w, "storepass") {
-			return "password"
+	}
+	return skipAny(ahead(s, end, 4), end, "\\\"'`]*")
+}
+
+// assigned gives the offset after the sign that assigns to the name that ends
+// at i, or 0.
+func assigned(s string, i int) int {
+	i = skipBlanks(s, pastName(s, i))
+	if rest := s[i:]; strings.HasPrefix(rest, "::") || strings.HasPrefix(rest, "==") {
+		return 0
+	}
+	for _, sign := range [...]string{"=>", ":=", "?=", "||=", "??=", "<- ", ":** ", "=", ":", "："} {
+		if at(s, i) == sign[0] && strings.HasPrefix(s[i:], sign) {
+			return i + len(sign)
 		}
-		if endsInPart(w, "credentials") || endsInPart(w, "pass") && w != "PASS" {
-			return "secret"
+	}
+	return 0
+}
+
+// assignment finds the X of name=X and name: X, also behind a type or on the next line.
+func (m *masker) assignment(n name) span {
+	s := m.s
+	i := assigned(s, n.end)
+	if i == 0 {
+		return m.typed(n, skipBlanks(s, n.end))
+	}
+	if at(s, i) == '-' && s[i-1] == ':' && at(s, n.start-1) == '{' { // the shell's ${name:-X}
+		return m.value(i+1, n.tell, inCommand)
+	}
+	start := skipBlanks(s, i)
+	tight := start == n.end+1 && s[n.end] == '='
+	if x := m.typed(n, start); x.found() && !tight {
+		return x
+	}
+	if block := skipAny(s, start, "|>+-("); endsLine(s, block) || at(s, block) == '\\' && endsLine(s, block+1) {
+		return m.below(n, block)
+	}
+	if x := m.wrapped(n, start); x.found() {
+		return x
+	}
+	if tight {
+		return m.value(start, n.tell, inCommand)
+	}
+	return m.value(start, n.tell, inCode)
+}
+
+// typed finds the X of `str = "X"` and `Optional[str] = "X"`, where a type starts at i.
+func (m *masker) typed(n name, i int) span {
+	s := ahead(m.s, i, 48)
+	end := runEnd(s, i, "&*.?[]<>")
+	if end == i {
+		return span{}
+	}
+	switch typ := s[i:end]; {
+	case typ == "&": // Rust's &'static str
+		end = runEnd(s, skipBlanks(s, runEnd(s, end, "'")), "")
+	case strings.HasPrefix(s[end:], " | "):
+		end = runEnd(s, end+len(" | "), "")
+	case at(s, i-2) != ':' && !commonWord(typ):
+		return span{}
+	}
+	if !strings.HasPrefix(s[end:], " = ") && !strings.HasPrefix(s[end:], `="`) {
+		return span{}
+	}
+	start := skipBlanks(s, skipBlanks(s, end)+1)
+	if x := m.wrapped(n, start); x.found() {
+		return x
+	}
+	return m.literal(start, n.tell, inCode)
+}
+
+// wrapped finds the X of `b"X"`, `SecretStr("X")`, `Field(default="X")` and `["X"]` at i.
+func (m *masker) wrapped(n name, i int) span {
+	s := ahead(m.s, i, 64)
+	if strings.HasPrefix(s[i:], "new ") {
+		i += len("new ")
+	}
+	end := runEnd(s, i, ".:[]@")
+	switch {
+	case at(s, end) == '(':
+		end = skipBlanks(s, end+1)
+		if strings.HasPrefix(s[end:], "default=") {
+			return m.literal(end+len("default="), n.tell, inCode)
 		}
-	case 'e':
-		if hasSuffixFold(w, "passphrase") {
-			return "password"
-		}
-		if hasSuffixFold(w, "secret_key_base") || hasSuffixFold(w, "amz-signature") {
-			return "secret"
-		}
-	case 't':
-		if hasSuffixFold(w, "secret") || endsInPart(w, "pat") && len(w) > 3 {
-			return "secret"
-		}
-		if hasSuffixFold(w, "passwort") {
-			return "password"
-		}
-	case 'n':
-		if hasSuffixFold(w, "token") {
-			return "token"
-		}
-	case 'h':
-		if endsInPart(w, "auth") {
-			return "secret"
-		}
-	case 'y':
-		if !hasSuffixFold(w, "key") {
+		return m.literal(end, n.tell, nearby)
+	case end == i+1 && strings.Contains("bBrRuULN@", s[i:end]):
+		return m.literal(end, n.tell, inCode)
+	case end == i+1 && s[i] == '[':
+		return m.literal(end, n.tell, nearby)
+	}
+	return span{}
+}
+
+// below finds a value that has the line after offset i to itself. Further lines
+// of base64 belong to it.
+func (m *masker) below(n name, i int) span {
+	s := m.s
+	start := nextLine(s, i)
+	if start == 0 {
+		return span{}
+	}
+	where := nearby
+	if c := s[i-1]; c == '|' || c == '>' || c == '-' { // a block of YAML can hold nothing but the value
+		where = inCode
+	}
+	if strings.HasPrefix(s[start:], "- ") {
+		start += len("- ")
+	}
+	x := m.value(start, n.tell, where)
+	if after := skipAny(s, x.end, "\"'`,;)"); !x.found() || !endsLine(s, after) || !isQuote(s[x.start-1]) && isPair(s[x.start:x.end]) {
+		return span{}
+	}
+	for next := nextLine(s, x.end); next > 0 && where == inCode; next = nextLine(s, x.end) {
+		end := runEnd(s, next, "+/=")
+		if end == next || !endsLine(s, end) || !random(s[next:end]) && s[end-1] != '=' {
 			break
 		}
-		rest := strings.TrimRight(w[:len(w)-3], "_-")
-		for _, use := range [...]string{"api", "secret", "access", "private", "signing", "encryption", "master", "license", "auth", "account", "role", "app", "subscription"} {
-			if hasSuffixFold(rest, use) {
-				return "key"
+		x.end = end
+	}
+	return x
+}
+
+// element finds the X of <name>X</name>.
+func (m *masker) element(n name) span {
+	s := m.s
+	open := n.start - 1
+	if c := at(s, open); c == ':' || c == '.' { // a namespace
+		open -= len(wordBefore(s, open, "")) + 1
+	}
+	if at(s, open) != '<' {
+		return span{}
+	}
+	return m.content(n, n.end)
+}
+
+// content finds the text of the XML element whose opening tag goes on at i.
+func (m *masker) content(n name, i int) span {
+	s := ahead(m.s, i, 8<<10)
+	tag := strings.IndexAny(ahead(s, i, 256)[i:], "<>\n")
+	if tag < 0 || s[i+tag] != '>' || s[i+tag-1] == '/' {
+		return span{}
+	}
+	start, closer := skipAny(s, i+tag+1, " \t\r\n"), "</"
+	if strings.HasPrefix(s[start:], "<![CDATA[") {
+		start, closer = start+len("<![CDATA["), "]]>"
+	}
+	end := start + strings.IndexAny(s[start:], closer[:1]+"<")
+	if end < start || !strings.HasPrefix(s[end:], closer) && !strings.HasPrefix(s[end:], `<\/`) {
+		return span{}
+	}
+	return m.judge(start, start+len(strings.TrimRight(s[start:end], " \t\r\n")), n.tell, inCode, true)
+}
+
+// member finds the value of a name that is itself the value of a member or an
+// attribute, as in `name: DB_PASSWORD, value: X`, or that heads an object.
+func (m *masker) member(n name) span {
+	s := ahead(m.s, n.end, 200)
+	start := n.start
+	for start > n.start-64 && (isWord(at(s, start-1)) || at(s, start-1) == '.' || at(s, start-1) == '/') {
+		start--
+	}
+	i := assigned(s, n.end)
+	heads := i > 0 && (at(s, skipBlanks(s, i)) == '{' || endsLine(s, i))
+	if !heads && !endsInPart(wordBefore(s, start, " \t\\\"':=>"), []string{"name", "key", "variable", "type"}) {
+		return span{}
+	}
+	if !heads && isQuote(at(s, n.end)) && at(s, n.end+1) == '>' {
+		return m.content(n, n.end)
+	}
+	for i = n.end; i < len(s) && s[i] != '}' && !strings.HasPrefix(s[i:], "/>") && !strings.HasPrefix(s[i:], "\n\n"); i++ {
+		if !isWord(s[i]) || s[i-1] == '\\' && s[i] == 'n' {
+			continue
+		}
+		end := wordEnd(s, i)
+		switch w := s[i:end]; {
+		case at(s, i-1) == '/': // a closing tag
+		case endsInPart(w, []string{"name", "key", "variable"}):
+			return span{} // of the next pair
+		case at(s, i-1) == '<' && (w == "value" || w == "string"):
+			return m.content(n, end)
+		case endsInPart(w, []string{"value", "default"}):
+			if w[0] == '-' && at(s, end) == ' ' {
+				return m.value(end+1, n.tell, afterFlag)
 			}
+			if j := assigned(s, end); j > 0 {
+				return m.value(skipBlanks(s, j), n.tell, inCode)
+			}
+		case heads && !commonWord(w) && w != "type" && w != "sensitive" && !isNumber(w):
+			return span{}
 		}
-		if strings.HasSuffix(w, "_KEY") && !strings.Contains(w, "PUBLIC") && !strings.Contains(w, "CACHE") || rest == "" {
-			return maybeKey
-		}
+		i = end - 1
 	}
-	return ""
+	return span{}
 }
 
-// maybeKey is the kind of a name that as often holds the key of a map.
-const maybeKey = "key?"
-
-// endsInPart reports whether part is the last part of a name in snake, kebab
-// or camel case: db_pass and dbPass, but not bypass.
-func endsInPart(w, part string) bool {
-	n := len(w) - len(part)
-	return hasSuffixFold(w, part) && (n == 0 || !isLetter(w[n-1]) || isLower(w[n-1]) && isUpper(w[n]))
+// argument finds a literal beside a name in code: set("name", "X"), name("X"),
+// name || "X" and name == "X".
+func (m *masker) argument(n name) span {
+	s := m.s
+	if at(s, n.end) == '(' {
+		return m.literal(n.end+1, n.tell, nearby)
+	}
+	end := pastName(s, n.end)
+	if end > n.end && at(s, end) == ',' && at(s, n.start-1) != '/' {
+		where, w := nearby, s[n.start:n.end]
+		// A variable's name that opens a call is followed by its value, and not by more names.
+		if strings.HasPrefix(w, "--") || at(s, n.start-2) == '(' && w == strings.ToUpper(w) {
+			where = inCode
+		}
+		start := skipAny(s, end+1, " \t\r\n")
+		if strings.HasPrefix(s[start:], "default=") {
+			start, where = start+len("default="), inCode
+		}
+		return m.literal(start, n.tell, where)
+	}
+	end = skipAny(s, end, ") ")
+	for _, sign := range [...]string{"||", "??", "?:", "or ", "===", "==", "!==", "!=", "{ ", ".unwrap_or("} {
+		if strings.HasPrefix(s[end:], sign) {
+			return m.literal(skipBlanks(s, end+len(sign)), n.tell, nearby)
+		}
+	}
+	return span{}
 }
 
-// assigned gives the start of the value assigned to the name that ends at i,
-// or 0, and whether the three are written without spaces.
-func assigned(s string, i int) (start int, tight bool) {
-	j := i
-	for j < i+3 && (at(s, j) == '\\' || isQuote(at(s, j)) || at(s, j) == ']' || at(s, j) == '*') {
-		j++
+// spaced finds a value that only blanks part from its name: after a flag, in
+// a table's next cell, or in a sentence.
+func (m *masker) spaced(n name) span {
+	s := m.s
+	w, i := s[n.start:n.end], skipBlanks(s, pastName(s, n.end))
+	if w[0] == '-' {
+		if next := nextLine(s, n.end); next > 0 && at(s, i) == '\\' || at(s, i-1) == '\\' && next > 0 {
+			i = next
+		} else if next > 0 {
+			return m.below(n, n.end)
+		}
 	}
-	j = skipBlanks(s, j)
-	switch c, next := at(s, j), at(s, j+1); {
-	case c == '=' && next == '>', c == ':' && next == '=':
-		j += 2
-	case (c == '=' || c == ':') && next != c:
-		j++
-	case strings.HasPrefix(s[j:], "："):
-		j += len("：")
-	default:
-		return 0, false
+	switch c := at(s, i); {
+	case at(s, i-1) != ' ' && at(s, i-1) != '\t' && at(s, i-1) != '\n':
+		return span{}
+	case w[0] == '-' && isQuote(c), strings.HasPrefix(w, "--") && c != '-':
+		return m.value(i, n.tell, afterFlag)
+	case c == '|':
+		return m.value(skipBlanks(s, i+1), n.tell, nearby)
+	case n.inner:
+		return span{}
 	}
-	if strings.HasPrefix(s[j:], "** ") {
-		j += 2
-	}
-	start = skipBlanks(s, j)
-	return start, start == i+1
+	return m.value(afterVerb(s, i), n.tell, inProse)
 }
 
 // afterVerb skips the "is" or "for the database is" of a sentence that gives a secret.
@@ -157,109 +314,4 @@ func afterVerb(s string, i int) int {
 		j = end + 1
 	}
 	return i
-}
-
-// userinfo finds the password of the URL whose authority starts at i.
-func userinfo(s string, i int) secret {
-	colon, sign := 0, 0
-	for j := i; j < len(s) && s[j] > ' ' && s[j] != '/' && !isQuote(s[j]); j++ {
-		switch {
-		case s[j] == ':' && colon == 0:
-			colon = j
-		case s[j] == '@':
-			sign = j
-		}
-	}
-	if colon == 0 || colon > sign {
-		colon = sign
-	}
-	switch {
-	case colon-i >= 20 && !placeholder(s[i:colon]) && generated(s[i:colon]) && random(s[i:colon]):
-		return secret{i, sign, "token"} // given as the user's name
-	case colon < sign-1 && !placeholder(s[colon+1:sign]):
-		return secret{colon + 1, sign, "password"}
-	}
-	return secret{}
-}
-
-// clientFlag finds a password behind a flag that means one only to m.client.
-func (m *masker) clientFlag(i, end int) secret {
-	s, w := m.s, m.s[i:end]
-	next := skipBlanks(s, end)
-	switch m.client {
-	case "curl":
-		if w != "--user" && w != "--proxy-user" && !strings.HasPrefix(w, "-u") && (len(w) > 5 || w[len(w)-1] != 'u') {
-			break
-		}
-		if at(s, next) == '=' {
-			next++
-		}
-		if isQuote(at(s, next)) {
-			next++
-		}
-		if colon := runEnd(s, next, ".@${}"); at(s, colon) == ':' && !isQuote(at(s, colon+1)) {
-			return m.value(colon+1, "password", certain)
-		}
-	case "mysql", "mysqldump", "mysqladmin", "mariadb":
-		if strings.HasPrefix(w, "-p") {
-			return m.value(i+2, "password", certain)
-		}
-	case "redis-cli", "sqlcmd":
-		if w == "-a" && m.client == "redis-cli" || w == "-P" {
-			return m.value(next, "password", certain)
-		}
-	default:
-		if strings.HasPrefix(w, "-p") {
-			m.client = "" // a later -p is the port of the wrapped ssh
-			return m.value(skipBlanks(s, i+2), "password", certain)
-		}
-	}
-	return secret{}
-}
-
-// authorization finds the credentials of the header whose name ends at i.
-func authorization(s string, i int) secret {
-	start, _ := assigned(s, i)
-	if start == 0 {
-		return secret{}
-	}
-	for at(s, start) == '\\' || isQuote(at(s, start)) {
-		start++
-	}
-	scheme := false
-	for _, name := range [...]string{"bearer ", "basic ", "token ", "bot ", "apikey ", "negotiate "} {
-		if hasPrefixFold(s[start:], name) {
-			start, scheme = skipBlanks(s, start+len(name)), true
-			break
-		}
-	}
-	end := runEnd(s[:min(len(s), start+24)], start, ".+/=~")
-	if v := s[start:end]; placeholder(v) || !generated(v) && (!scheme || len(v) < 6 || commonWord(v) || secretName(v) != "") {
-		return secret{}
-	}
-	return secret{start, runEnd(s, end, ".+/=~:|"), "token"}
-}
-
-// cookie finds the pairs of the header whose name ends at i.
-func (m *masker) cookie(i int) secret {
-	s := m.s
-	start, _ := assigned(s, i)
-	if start == 0 {
-		return secret{}
-	}
-	if isQuote(at(s, start)) {
-		start++
-	}
-	eq := runEnd(s, start, ".")
-	if eq == start || at(s, eq) != '=' || !isWord(at(s, eq+1)) {
-		return secret{}
-	}
-	end := eq
-	for {
-		end = runEnd(s, end, ".+/=~%:|;")
-		if s[end-1] != ';' || at(s, end) != ' ' || at(s, runEnd(s, end+1, ".")) != '=' {
-			return secret{start, end, "cookie"}
-		}
-		end++
-	}
 }

@@ -7,32 +7,62 @@ import "strings"
 type place int
 
 const (
-	inProse   place = iota // the password is X
+	nearby    place = iota // set("password", X)
+	inProse                // the password is X
 	inCode                 // password: X, password = X
 	afterFlag              // --password X
 	inCommand              // PASSWORD=X
 	certain                // mysql -pX
 )
 
+func aPassword() tell { return tell{kind: "password", weight: sure} }
+
 // value finds the secret, quoted or not, that starts at i.
-func (m *masker) value(i int, kind string, where place) secret {
+func (m *masker) value(i int, t tell, where place) span {
 	s := m.s
 	start, end, quoted := quotedAt(s, i)
-	if !quoted {
-		if start < m.judged || placeholderStart(s[start:]) {
-			return secret{}
+	if quoted {
+		return m.judge(start, end, t, where, true)
+	}
+	if at(s, start) == '{' && where == inCommand { // ODBC's way to quote
+		if n := strings.IndexAny(ahead(s, start, 128)[start:], "} \n"); n > 0 && s[start+n] == '}' && generated(s[start+1:start+n]) {
+			return m.judge(start+1, start+n, t, nearby, true)
 		}
-		// A call or an index is code, and may have a secret among its arguments.
-		if n := runEnd(s, start, "."); where != certain && (at(s, n) == '(' || at(s, n) == '[' || at(s, n) == '<') && !generated(s[start:n]) {
-			return secret{}
-		}
-		end = bareEnd(s, start, where)
+	}
+	if start >= len(s) || start < m.judged || strings.IndexByte("<{[(", s[start]) >= 0 || placeholderStart(s[start:]) {
+		return span{}
+	}
+	// A call or an index is code, and may have a secret among its arguments.
+	if n := runEnd(ahead(s, start, 128), start, ".:&"); where != certain && (at(s, n) == '(' || at(s, n) == '[' || at(s, n) == '<' || at(s, n) == '{') && isCallee(s[start:n]) {
+		return span{}
+	}
+	end = bareEnd(s, start, where)
+	x := m.judge(start, end, t, where, false)
+	if !x.found() && end-start > 256 { // or each name in it would read the rest again
 		m.judged = end
 	}
-	if v := s[start:end]; placeholder(v) || where != certain && !plausible(v, kind, where, quoted, s[end:]) {
-		return secret{}
+	return x
+}
+
+func isCallee(w string) bool { return !generated(w) || !mixed(w) || strings.Contains(w, ".") }
+
+// literal is value for a place where only a quoted one counts.
+func (m *masker) literal(i int, t tell, where place) span {
+	if start, end, quoted := quotedAt(m.s, i); quoted {
+		return m.judge(start, end, t, where, true)
 	}
-	return secret{start, end, strings.TrimSuffix(kind, "?")}
+	return span{}
+}
+
+// judge gives s[start:end] as a secret, if it could be one.
+func (m *masker) judge(start, end int, t tell, where place, quoted bool) span {
+	v := m.s[start:end]
+	// Between single quotes a $ starts no variable, though text about one may have it.
+	dollar := at(m.s, start-1) == '\'' && at(v, 0) == '$' && isWord(at(v, 1)) && v != strings.ToUpper(v) && strings.ContainsAny(v[1:], oddBytes)
+	if placeholder(v) && !dollar || where != certain && (m.isCode(v, quoted) || !plausible(v, t, where, quoted, endsLine(m.s, end))) {
+		return span{}
+	}
+	return span{start, end, t.kind}
 }
 
 // quotedAt gives the inside of the quoted string at i, whose quotes may be
@@ -45,6 +75,9 @@ func quotedAt(s string, i int) (start, end int, ok bool) {
 	quote := at(s, i)
 	if !isQuote(quote) {
 		return i, i, false
+	}
+	if !escaped && at(s, i+1) == quote && at(s, i+2) == quote { // three quotes
+		i += 2
 	}
 	for j := i + 1; j < len(s) && s[j] != '\n'; j++ {
 		switch {
@@ -62,8 +95,8 @@ func bareEnd(s string, start int, where place) int {
 	end := start
 	for ; end < len(s); end++ {
 		c := s[end]
-		if c <= ' ' || isQuote(c) || c == '\\' || c == ';' || c == '&' && separates(s[end+1:]) ||
-			c == ',' && separates(s[end+1:]) || c >= 0xE2 && c < 0xF0 { // wide punctuation, and scripts without spaces
+		if c <= ' ' || isQuote(c) || c == '\\' || c == '<' && at(s, end+1) == '/' || (c == ';' || c == '&' || c == ',') && separates(s[end:]) ||
+			c >= 0xE2 && c < 0xF0 { // wide punctuation, and scripts without spaces
 			break
 		}
 	}
@@ -73,39 +106,51 @@ func bareEnd(s string, start int, where place) int {
 	return end
 }
 
-// separates reports whether the comma or ampersand before rest ends a value.
-func separates(rest string) bool {
-	n := wordEnd(rest, 0)
-	return n == 0 || at(rest, n) == '='
+// separates reports whether the semicolon, comma or ampersand that s starts
+// with ends a value: nothing follows it, or the next name and its =.
+func separates(s string) bool {
+	n := wordEnd(s, 1)
+	if s[0] == ';' && n > 1 && at(s, n) == ' ' { // a connection string's User Id=
+		n = wordEnd(s, n+1)
+	}
+	return n == 1 || at(s, n) == '=' || strings.HasPrefix(s, "&amp;")
 }
 
-// plausible reports whether v, followed by rest, could be a secret of this kind.
-func plausible(v, kind string, where place, quoted bool, rest string) bool {
-	if commonWord(v) || isPath(v) {
-		return false
+// isCode reports whether v is a type, a path or the name of a variable.
+func (m *masker) isCode(v string, quoted bool) bool {
+	if commonWord(v) || isPath(v) || v[0] == ' ' { // the last is code between two strings
+		return true
 	}
-	if kind == maybeKey {
-		return len(v) >= 20 && generated(v) && !strings.ContainsAny(v, " .:") && (where == inCommand || !isID(v))
-	}
-	if where == inProse && isID(v) {
-		return false
-	}
-	if isName(v) && (secretName(v) != "" || !quoted && strings.Contains(v, ".") || strings.Contains(v, "_") && v == strings.ToUpper(v)) {
-		return false
-	}
+	return isName(v) && (m.index.tellOf(v).holds() && !generated(v) || !quoted && strings.Contains(v, ".") || strings.Contains(v, "_") && v == strings.ToUpper(v))
+}
+
+// plausible reports whether v could be a secret that its name tells of so. The
+// less the name and the place say, the more v must look like one.
+func plausible(v string, t tell, where place, quoted, last bool) bool {
 	spaced := strings.Contains(v, " ")
-	if kind != "password" {
-		switch {
-		case spaced:
-			return false
-		case where == inProse:
-			return len(v) >= 16 && generated(v)
-		case quoted || where == inCommand:
-			return len(v) >= 8 && !isNumber(v) || generated(v)
-		}
-		return generated(v)
+	switch {
+	case t.weight == sure && !t.inner && where != nearby:
+		return plausiblePassword(v, where, quoted, last)
+	case spaced, isID(v) && where == inProse && !quoted && t.weight < sure, !quoted && t.weight < sure && isMember(v):
+		return false
+	case t.kind == "password" && t.weight > faint && (where != inProse || t.weight == sure) && len(v) >= 8 && couldBePassword(v) && !isWords(v) && !strings.Contains(v, `\`):
+		return true
+	case t.weight == faint || t.inner || where <= inProse:
+		// After STRIPE_KEY= or ?sig=, an id is no likelier than a key.
+		exact := t.weight > faint || where == inCommand || t.syntax == inQuery
+		long := len(v) >= 16 || len(v) >= 12 && t.weight > faint && where != inProse
+		return long && generated(v) && (mixed(v) || len(v) >= 32) && !isWords(v) && !strings.ContainsAny(v, `:(\`) && (exact || !isID(v))
+	case quoted || where == inCommand:
+		return len(v) >= 8 && !isNumber(v) || generated(v)
 	}
-	odd := !isName(v) && strings.ContainsAny(v, "0123456789!@#$%^&*+")
+	return generated(v)
+}
+
+// plausiblePassword is plausible for a name that surely holds a password. If
+// last, v ends its line.
+func plausiblePassword(v string, where place, quoted, last bool) bool {
+	spaced := strings.Contains(v, " ")
+	odd := !isName(v) && strings.ContainsAny(v, oddBytes) || generated(v)
 	switch where {
 	case inProse:
 		return len(v) >= 4 && quoted && (odd || !spaced) || len(v) >= 6 && odd && !spaced
@@ -114,98 +159,18 @@ func plausible(v, kind string, where place, quoted bool, rest string) bool {
 			return !spaced || !strings.Contains(strings.ToLower(v), "password")
 		}
 		// A lone small word that ends its line is a value in YAML, not a type.
-		return odd && len(v) >= 4 || len(v) >= 6 && v == strings.ToLower(v) && isName(v) && (rest == "" || rest[0] == '\n' || rest[0] == '\r')
+		return odd && len(v) >= 4 || len(v) >= 6 && v == strings.ToLower(v) && isName(v) && last
 	case afterFlag:
 		return quoted || odd || len(v) >= 6
 	}
 	return true
 }
 
-// placeholderStart reports whether s starts as a variable, a template or a mask does.
-func placeholderStart(s string) bool {
-	switch c, next := at(s, 0), at(s, 1); c {
-	case 0, '<', '{', '[', '(':
-		return true
-	case '$':
-		return isLetter(next) || next == '{' || next == '(' || next == '_' || isDigit(next) && !isWord(at(s, 2)) && at(s, 2) != '$'
-	case '#':
-		return next == '{'
-	case '%':
-		return next == '(' || isLetter(next) && !isWord(at(s, 2)) || isUpper(next) && at(s, wordEnd(s, 1)) == '%'
-	}
-	return strings.HasPrefix(s, "...") || strings.HasPrefix(s, "…") || strings.HasPrefix(s, "***")
-}
+// oddBytes are what a password has and a word does not.
+const oddBytes = digits + "!@#$%^&*+"
 
-// placeholder reports whether v stands for a secret without being one.
-func placeholder(v string) bool {
-	return placeholderStart(v) || strings.Trim(v, "xX*.-_") == "" || strings.HasSuffix(v, "...") ||
-		strings.Contains(v, marker[:len(marker)-1]) || strings.Contains(v, "${") ||
-		hasPrefixFold(v, "your") && isName(v) || strings.HasPrefix(v, "op://")
-}
-
-// commonWord reports whether v is a type, a literal or a word of an error message.
-func commonWord(v string) bool {
-	if len(v) > 16 {
-		return false
-	}
-	switch strings.ToLower(v) {
-	case "true", "false", "null", "nil", "none", "undefined", "yes", "no", "on", "off", "0", "1", "string", "str", "&str", "*string",
-		"number", "boolean", "bool", "text", "varchar", "required", "optional", "missing", "invalid", "incorrect", "expired", "empty",
-		"hidden", "redacted", "changed", "failed", "option", "argument", "header", "headers", "instead", "prompt", "include", "same-origin",
-		"inherit", "disabled", "enabled", "unknown", "authentication":
-		return true
-	}
-	return false
-}
-
-// generated reports whether v mixes letters and digits, or cases, as no word does.
-func generated(v string) bool {
-	digits, letters, changes := 0, 0, 0
-	for i := range len(v) {
-		switch {
-		case isDigit(v[i]):
-			digits++
-		case isLetter(v[i]):
-			letters++
-			if isUpper(v[i]) && isLower(at(v, i-1)) {
-				changes++
-			}
-		}
-	}
-	return len(v) >= 8 && letters > 0 && digits >= 2 || len(v) >= 12 && (changes*4 >= len(v) || digits > 0 && changes >= 3)
-}
-
-// isName reports whether v is made like a name in code, without digits.
-func isName(v string) bool {
-	for i := range len(v) {
-		if c := v[i]; !isLetter(c) && c != '_' && c != '.' && c != '-' && c != '?' && c != ':' && (i > 0 || c != '&' && c != '*') {
-			return false
-		}
-	}
-	return true
-}
-
-func isNumber(v string) bool { return strings.Trim(v, "0123456789.,_") == "" }
-
-// isID reports whether v is a uuid or has the length of a git hash.
-func isID(v string) bool {
-	return (len(v) == 36 && v[8] == '-' || len(v) == 40) && strings.Trim(v, "0123456789abcdef-") == ""
-}
-
-// isPath reports whether v names a file or a page. Base64 may start with a
-// slash too, but then goes on in mixed case.
-func isPath(v string) bool {
-	if v[0] == '/' {
-		first, _, _ := strings.Cut(v[1:], "/")
-		return isName(first) && !generated(first)
-	}
-	for _, start := range [...]string{"./", "../", "~/", "http://", "https://"} {
-		if strings.HasPrefix(v, start) {
-			return true
-		}
-	}
-	if dot := strings.LastIndexByte(v, '.'); dot > 0 && len(v)-dot <= 5 && strings.Contains(v, "/") {
-		return isName(v[dot:])
-	}
-	return false
+// couldBePassword wants one word with letters in it, and something besides.
+func couldBePassword(v string) bool {
+	return len(v) >= 6 && !strings.ContainsAny(v, " \n") && !placeholder(v) && !isPath(v) &&
+		(strings.ContainsAny(v, oddBytes) || generated(v)) && !isNumber(v)
 }
