@@ -3,15 +3,13 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"path/filepath"
 	"strconv"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
-
 	"github.com/carryover/carryover/cmd/carryover/internal/ui"
+	"github.com/carryover/carryover/hooks/cmdline"
 	"github.com/carryover/carryover/transcript/archive"
 	"github.com/carryover/carryover/transcript/store"
 )
@@ -25,12 +23,14 @@ type restoreCmd struct {
 }
 
 type restoreReport struct {
-	Schema     int      `json:"schema"`
-	Session    string   `json:"session"`
-	Generation string   `json:"generation"`
-	Size       int64    `json:"size"`
-	Path       string   `json:"path"`
-	Beside     []string `json:"beside"`
+	Schema     int            `json:"schema"`
+	Session    string         `json:"session"`
+	Generation string         `json:"generation"`
+	Size       int64          `json:"size"`
+	Path       string         `json:"path"`
+	Beside     []string       `json:"beside"`
+	Whole      bool           `json:"whole"`
+	Holes      []archive.Hole `json:"holes,omitempty"`
 }
 
 func (cmd *restoreCmd) Run(a *app) error {
@@ -46,9 +46,7 @@ func (cmd *restoreCmd) Run(a *app) error {
 		return hinted{err, "`carryover sessions " + session.ID + "` lists its files and generations"}
 	}
 	if cmd.To == "-" {
-		r := g.Open()
-		defer r.Close()
-		_, err := io.Copy(a.stdout, r.From(0))
+		_, err := g.SalvageTo(a.stdout)
 		return err
 	}
 	path := cmd.To
@@ -58,26 +56,32 @@ func (cmd *restoreCmd) Run(a *app) error {
 		}
 		path = filepath.Join(a.claudeDir, "projects", session.Folder(), filepath.FromSlash(g.File))
 	}
-	if err := g.Restore(store.Disk{}, path); errors.Is(err, fs.ErrExist) {
+	size, err := g.Salvage(store.Disk{}, path)
+	if errors.Is(err, fs.ErrExist) {
 		return hinted{fmt.Errorf("%s exists already; nothing was changed", shown(path)), "restore never overwrites: name a new file with --to"}
-	} else if err != nil {
+	} else if err != nil && size == 0 {
 		return err
 	}
-	report := restoreReport{schema, session.ID, g.ID, g.Size, path, []string{}}
+	loss, _ := errors.AsType[archive.Loss](err)
+	report := restoreReport{Schema: schema, Session: session.ID, Generation: g.ID, Size: size, Path: path, Beside: []string{}, Holes: loss.Holes}
 	isTranscript := g.File == session.ID+".jsonl"
 	if isTranscript && cmd.File == "" && strings.HasSuffix(path, ".jsonl") {
-		var beside []string
-		beside, err = session.RestoreBeside(store.Disk{}, path)
-		report.Beside = append(report.Beside, beside...)
+		beside, besideErr := session.RestoreBeside(store.Disk{}, path)
+		report.Beside, err = append(report.Beside, beside...), errors.Join(err, besideErr)
 	}
+	report.Whole = err == nil
 	if cmd.JSON {
 		return errors.Join(printJSON(a.stdout, report), err)
 	}
-	text := fmt.Sprintf("Restored %s (%s)", shown(path), ui.Size(g.Size))
+	sign, verb := a.out.Good("✓"), "Restored"
+	if !report.Whole {
+		sign, verb = a.out.Bad("✗"), "Wrote what survives to"
+	}
+	text := fmt.Sprintf("%s %s (%s)", verb, shown(path), ui.Size(size))
 	if len(report.Beside) > 0 {
 		text += " and " + ui.Count(len(report.Beside), "file") + " beside it"
 	}
-	a.out.Line(a.out.Good("✓"), " ", a.tilde(text)) // unwrapped, so that the path can be copied
+	a.out.Line(sign, " ", a.tilde(text)) // unwrapped, so that the path can be copied
 	if isTranscript && cmd.To == "" {
 		a.out.Line("  ", a.out.Accent(resumeCommand(session)))
 	}
@@ -111,9 +115,9 @@ func (cmd *restoreCmd) choose(s archive.Session) (archive.Generation, error) {
 
 // resumeCommand starts in the session's folder, by which Claude Code finds it.
 func resumeCommand(s archive.Session) string {
-	command := "claude --resume " + s.ID
-	if dir, err := syntax.Quote(s.Cwd, syntax.LangPOSIX); err == nil && s.Cwd != "" {
-		command = "cd " + dir + " && " + command
+	command := cmdline.Join("claude", "--resume", s.ID)
+	if s.Cwd == "" {
+		return command
 	}
-	return command
+	return cmdline.In(s.Cwd, command)
 }

@@ -4,7 +4,9 @@
 // beside it. A file has one generation until it is truncated or rewritten, and
 // one more each time. A generation is a chain of immutable segments, which the
 // session's manifest lists. No file in the archive is ever changed, so the
-// union of two archives is an archive. docs/store.md gives the format.
+// union of two archives is an archive. To merge, mend or redact segments, a
+// checkpoint lists new ones and names the files that they supersede. Offsets and
+// the ids of generations stay. docs/store.md gives the format.
 //
 // Write with Capture or a Writer. Read with List, Find or Load, which take no
 // lock, and then Generation.Open.
@@ -42,12 +44,8 @@ type Session struct {
 	Stored   int64     // bytes of its segments and manifest
 	Files    []File    // the transcript first, then by name
 
-	dir      string
-	order    int64           // the highest in the manifest
-	listed   map[string]bool // the names of all segments
-	unlisted []string        // segment files that no manifest part names
-	staged   []string        // what an interrupted capture left
-	damage   []Problem
+	folder
+	order int64 // the highest in the manifest
 }
 
 // File is one file of a session.
@@ -74,11 +72,17 @@ func (s Session) Transcript() (File, bool) { return s.File(s.ID + ".jsonl") }
 
 // File returns the file of that name.
 func (s Session) File(name string) (File, bool) {
-	i := slices.IndexFunc(s.Files, func(f File) bool { return f.Name == name })
-	if i < 0 {
+	if len(s.Files) == 0 {
 		return File{}, false
 	}
-	return s.Files[i], true
+	if s.Files[0].Name == name {
+		return s.Files[0], true
+	}
+	i, found := slices.BinarySearchFunc(s.Files[1:], name, func(f File, name string) int { return strings.Compare(f.Name, name) })
+	if !found {
+		return File{}, false
+	}
+	return s.Files[1+i], true
 }
 
 // Generation returns the generation, of any file, whose id starts with prefix.
@@ -134,17 +138,17 @@ func List(s store.Store) ([]Session, error) {
 }
 
 // Load returns the session with exactly that id. Of a damaged manifest it
-// gives what is intact, and Verify reports the rest.
+// gives what is intact, and Session.Damage names the rest.
 func Load(s store.Store, id string) (Session, error) {
 	if Forgotten(s, id) {
 		return Session{}, fmt.Errorf("session %s is %w: it was %w", id, ErrNotFound, ErrForgotten)
 	}
 	session, err := load(s, id)
-	switch {
-	case err != nil || len(session.Files) > 0:
+	if err != nil || len(session.Files) > 0 {
 		return session, err
-	case len(session.damage) > 0:
-		return session, session.damage[0]
+	}
+	if damage := session.Damage(); len(damage) > 0 {
+		return session, damage[0]
 	}
 	return session, fmt.Errorf("session %q is %w", id, ErrNotFound)
 }

@@ -22,7 +22,8 @@ type staging struct {
 	result   Result
 	unlock   func()
 	segments []segment
-	partName string // empty if nothing is new
+	partName string       // empty if nothing is new
+	merge    func() error // set if the capture makes the session crowded
 }
 
 func (st *staging) path(name string) string { return filepath.Join(st.session.dir, name) }
@@ -44,15 +45,20 @@ func (st *staging) stagePart(src Source, now time.Time) error {
 		return nil
 	}
 	p := part{
-		Version: version, Order: max(now.UnixMilli(), st.session.order+1), Captured: now.UTC(),
+		Version: captureVersion, Order: max(now.UnixMilli(), st.session.order+1), Captured: now.UTC(),
 		Session: st.session.ID, Segments: st.segments,
 	}
 	p.describe(st.session, src)
+	st.result.Changed, st.result.Project = true, cmp.Or(st.session.Project, p.Project)
+	return st.stage(p)
+}
+
+func (st *staging) stage(p part) error {
 	name, data, err := p.encode()
 	if err != nil {
 		return err
 	}
-	st.partName, st.result.Changed, st.result.Project = name, true, cmp.Or(st.session.Project, p.Project)
+	st.partName = name
 	return st.store.Stage(st.path(stagedPart), data)
 }
 
@@ -84,15 +90,19 @@ func (w *Writer) Commit() ([]Result, error) {
 	w.pending = nil
 	err := w.publish(slices.DeleteFunc(slices.Clone(pending), func(st *staging) bool { return st.partName == "" }))
 	var results []Result
+	var unmerged error
 	for _, st := range pending {
 		if err != nil {
 			_ = st.abandon() // what it cannot remove, the next capture does
 			continue
 		}
+		if st.merge != nil {
+			unmerged = errors.Join(unmerged, st.merge())
+		}
 		st.unlock()
 		results = append(results, st.result)
 	}
-	return results, err
+	return results, errors.Join(err, unmerged)
 }
 
 // publish keeps the order on which everything rests: a segment has its content
@@ -135,6 +145,10 @@ func (w *Writer) publish(all []*staging) error {
 // abandon gives back the space that a failed capture took, and its lock.
 func (st *staging) abandon() error {
 	defer st.unlock()
+	return st.discard()
+}
+
+func (st *staging) discard() error {
 	session, err := load(st.store, st.session.ID)
 	if err != nil {
 		return err
@@ -144,29 +158,12 @@ func (st *staging) abandon() error {
 	return err
 }
 
-// interrupted returns the segments that a capture named and never listed. Any
-// other unlisted segment may be the only copy of its bytes, and is kept.
-func (s Session) interrupted() []string {
-	if !slices.Contains(s.staged, stagedPart) {
-		return nil
-	}
-	p, _, err := readPart(filepath.Join(s.dir, stagedPart))
-	if err != nil {
-		return nil // no segment is named before the part is whole
-	}
-	var names []string
-	for _, seg := range p.Segments {
-		if name := seg.name(); !s.listed[name] {
-			names = append(names, name)
-		}
-	}
-	return names
-}
-
 // rollBack removes what an interrupted capture left. It needs the lock.
-func (s Session) rollBack() error {
-	for _, name := range append(s.interrupted(), s.staged...) {
-		if err := os.Remove(filepath.Join(s.dir, name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+func (f folder) rollBack() error { return f.remove(slices.Concat(f.interrupted, f.staged)) }
+
+func (f folder) remove(names []string) error {
+	for _, name := range names {
+		if err := os.Remove(filepath.Join(f.dir, name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 	}

@@ -213,7 +213,7 @@ func TestHostileManifest(t *testing.T) {
 
 func TestNewerFormatIsLeftAlone(t *testing.T) {
 	for name, upgrade := range map[string]func(*machine){
-		"manifest": func(m *machine) { m.forge(`"v":1`, `"v":2`) },
+		"manifest": func(m *machine) { m.forge(`"v":1`, `"v":3`) },
 		"store":    func(m *machine) { m.writeTo(m.store.Path("format"), "carryover store 2\n") },
 	} {
 		m := newMachine(t)

@@ -2,62 +2,62 @@ package archive
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
-	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/carryover/carryover/transcript/store"
 )
 
 // load reads a session's manifest. A session with no folder is an empty one.
-func load(s store.Store, id string) (Session, error) {
-	session := Session{ID: store.Name(id), dir: sessionDir(s, id), listed: map[string]bool{}}
-	entries, err := os.ReadDir(session.dir)
-	if errors.Is(err, fs.ErrNotExist) {
-		return session, nil
-	}
-	if err != nil {
-		return session, err
-	}
-	byFile := map[string][]segment{}
-	counted := map[string]bool{} // generations share equal segments by hard links
-	for _, entry := range entries {
-		switch name := entry.Name(); {
-		case strings.HasPrefix(name, stagePrefix):
-			session.staged = append(session.staged, name)
-		case strings.HasSuffix(name, ".zst"):
-			session.unlisted = append(session.unlisted, name)
-		case strings.HasPrefix(name, partPrefix):
-			p, size, err := readPart(filepath.Join(session.dir, name))
-			if errors.Is(err, store.ErrNewer) {
-				return session, err
-			}
-			if err != nil {
-				session.damage = append(session.damage, session.problem(name, err))
-				continue
-			}
-			session.describe(p)
-			session.Stored += size
-			for _, seg := range p.Segments {
-				byFile[seg.File] = append(byFile[seg.File], seg)
-				session.listed[seg.name()] = true
-				if content := seg.File + seg.SHA256; !counted[content] {
-					counted[content] = true
-					session.Stored += seg.stored()
-				}
-			}
+func load(s store.Store, id string) (Session, error) { return loadFolder(sessionDir(s, id), false) }
+
+// loadFolder needs no lock: if it meets damage in a folder that has changed
+// meanwhile, a checkpoint was being written, and it starts again.
+func loadFolder(dir string, check bool) (Session, error) {
+	const tries = 5
+	names, err := listNames(dir)
+	for try := 1; ; try++ {
+		session := Session{ID: filepath.Base(dir), folder: folder{dir: dir}}
+		if err == nil {
+			session.folder, err = readFolder(dir, names, check)
+		}
+		if err != nil {
+			return session, err
+		}
+		session.assemble()
+		if try == tries || len(session.Damage()) == 0 {
+			return session, nil
+		}
+		before := names
+		if names, err = listNames(dir); err == nil && slices.Equal(names, before) {
+			return session, nil
 		}
 	}
-	session.unlisted = slices.DeleteFunc(session.unlisted, func(name string) bool { return session.listed[name] })
-	for _, name := range slices.Sorted(maps.Keys(byFile)) {
-		session.addFile(name, byFile[name])
+}
+
+func (s *Session) assemble() {
+	for _, p := range s.parts {
+		s.describe(p)
+		s.Stored += p.size
 	}
-	return session, nil
+	trees := map[string]*tree{}
+	counted := map[string]bool{} // generations share equal segments by hard links
+	for _, seg := range s.segments {
+		if trees[seg.File] == nil {
+			trees[seg.File] = newTree(seg.File)
+		}
+		trees[seg.File].add(seg)
+		if content := seg.File + seg.SHA256; !counted[content] {
+			counted[content] = true
+			s.Stored += seg.stored()
+		}
+	}
+	s.adopt(trees)
+	for _, name := range slices.Sorted(maps.Keys(trees)) {
+		trees[name].bridge()
+		s.addFile(name, trees[name].generations(s.dir))
+	}
 }
 
 // describe takes in a part, which is later than those before it.
@@ -70,19 +70,29 @@ func (s *Session) describe(p part) {
 	}
 }
 
-func (s *Session) addFile(name string, segments []segment) {
-	chains := s.link(segments)
+// restate starts a checkpoint with all that describe has gathered. It reads no
+// clock, so machines that settle the same files write the same part.
+func (s Session) restate() part {
+	return part{
+		Version: checkpointVersion, Order: s.order + 1, Captured: s.Captured, Session: s.ID,
+		Source: s.Source, Cwd: s.Cwd, Project: s.Project, Started: s.Started,
+	}
+}
+
+func (s *Session) addFile(name string, chains []Generation) {
 	if len(chains) == 0 {
 		return
 	}
-	slices.SortStableFunc(chains, func(a, b Generation) int { return cmp.Compare(a.last().order, b.last().order) })
+	slices.SortStableFunc(chains, func(a, b Generation) int { return cmp.Compare(a.last().Order, b.last().Order) })
 	f := File{Name: name}
 	for i, g := range chains {
+		s.order = max(s.order, g.last().Order)
+		g.doubts = s.doubtsOn(g, i == len(chains)-1)
 		redundant := false
 		for j, other := range chains {
 			longer := other.Size > g.Size || other.Size == g.Size && j > i
 			// Only a merge gives a file two generations of which neither is a rewrite.
-			redundant = redundant || longer && !g.last().Rewrite && !other.last().Rewrite && other.startsWith(g.Size, g.crc())
+			redundant = redundant || longer && !g.last().rewrite && !other.last().rewrite && other.startsWith(g.Size, g.crc())
 		}
 		if redundant {
 			f.merged = append(f.merged, g)
@@ -101,49 +111,10 @@ func (s *Session) addFile(name string, segments []segment) {
 	}
 }
 
-// link chains the segments of one file, which come in the manifest's order.
-// Where two machines continued one generation, the earlier capture keeps its
-// id and the other becomes a generation of its own.
-func (s *Session) link(segments []segment) []Generation {
-	next := map[string][]segment{}
-	loose := map[string]segment{}
-	for _, seg := range segments {
-		if _, again := loose[seg.key()]; !again {
-			loose[seg.key()] = seg
-			next[seg.After] = append(next[seg.After], seg)
-		}
+// chains returns every generation of every file.
+func (s Session) chains() (all []Generation) {
+	for _, f := range s.Files {
+		all = append(append(all, f.merged...), f.Generations...)
 	}
-	var chains []Generation
-	var follow func(id string, chain []segment, seg segment)
-	follow = func(id string, chain []segment, seg segment) {
-		key := seg.key()
-		delete(loose, key)
-		chain = append(chain, seg)
-		continued := false
-		for _, after := range next[key] {
-			switch {
-			case after.Start != seg.End:
-			case continued:
-				follow(after.key(), slices.Clone(chain), after)
-			default:
-				follow(id, chain, after)
-				continued = true
-			}
-		}
-		if !continued {
-			chains = append(chains, newGeneration(s.dir, id, chain))
-		}
-	}
-	for _, first := range next[""] {
-		if first.Start == 0 {
-			follow(first.Generation, nil, first)
-		}
-	}
-	for _, key := range slices.Sorted(maps.Keys(loose)) {
-		seg := loose[key]
-		if _, follows := loose[seg.After]; !follows {
-			s.damage = append(s.damage, s.problem(seg.name(), fmt.Errorf("a gap: no listed segment ends at byte %d", seg.Start)))
-		}
-	}
-	return chains
+	return all
 }

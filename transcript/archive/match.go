@@ -19,9 +19,9 @@ type live struct {
 
 // plan says how a source relates to what the archive holds of it.
 type plan struct {
-	current bool      // there is nothing to add
-	rewrite bool      // it starts a new generation
-	base    []segment // the segments that it starts with
+	current bool    // there is nothing to add
+	rewrite bool    // it starts a new generation
+	base    []piece // what it starts with
 }
 
 // match compares a source with each generation of its file. A saved offset is
@@ -31,16 +31,16 @@ func (w *Writer) match(f File, src live) plan {
 		return plan{}
 	}
 	newest := f.Newest()
-	var base []segment
+	var base []piece
 	for i, g := range slices.Backward(f.chains()) {
 		// A file of the same size that was written again has changed in place, if at all.
 		whole := w.Thorough || src.size == g.Size && !src.modified.Equal(g.Modified)
-		shared := g.segments
+		shared := g.pieces
 		if whole || !w.endsMatch(g, src) {
 			shared = w.shared(g, src)
 		}
 		switch {
-		case len(shared) < len(g.segments):
+		case len(shared) < len(g.pieces):
 		case src.size > g.Size:
 			return plan{base: shared}
 		case g.ID == newest.ID:
@@ -48,7 +48,7 @@ func (w *Writer) match(f File, src live) plan {
 		case i < len(f.merged), src.modified.Equal(g.Modified) && !src.modified.Equal(newest.Modified):
 			return plan{current: true} // as we left it; another machine has added the newest
 		}
-		if len(shared) > 0 && (base == nil || shared[len(shared)-1].End > base[len(base)-1].End) {
+		if len(shared) > 0 && (base == nil || shared[len(shared)-1].end() > base[len(base)-1].end()) {
 			base = shared
 		}
 	}
@@ -65,14 +65,14 @@ func (w *Writer) isOldCopy(f File, src live) bool {
 	return err == nil && slices.ContainsFunc(f.Generations, func(g Generation) bool { return g.startsWith(src.size, crc) })
 }
 
-// shared returns the leading segments of g that src still has.
-func (w *Writer) shared(g Generation, src live) []segment {
+// shared returns the leading pieces of g that src still has.
+func (w *Writer) shared(g Generation, src live) []piece {
 	for _, sp := range g.spans() {
 		if !w.has(src, sp) {
-			return g.segments[:sp.segment]
+			return g.pieces[:sp.piece]
 		}
 	}
-	return g.segments
+	return g.pieces
 }
 
 func (w *Writer) endsMatch(g Generation, src live) bool {
@@ -89,5 +89,5 @@ func (w *Writer) has(src live, sp span) bool {
 		return false
 	}
 	crc, err := crcOf(src, sp.start, sp.end, sp.before, w.buffer())
-	return err == nil && crc == sp.CRC
+	return err == nil && crc == sp.crc
 }

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
-	"path/filepath"
+	"io/fs"
 	"slices"
 	"sync"
 
@@ -22,10 +22,13 @@ const keptFrames = 6
 // it touches, a megabyte each, and checks them. ReadAt is safe for concurrent
 // use.
 type Reader struct {
-	gen   Generation
-	spans []span
+	size    int64
+	salvage bool
 
 	mu      sync.Mutex
+	gen     Generation
+	spans   []span
+	holes   []Hole
 	decoder *zstd.Decoder
 	stored  []byte
 	kept    []decoded // the latest last
@@ -37,11 +40,11 @@ type decoded struct {
 }
 
 // Open returns a reader of the generation. It touches no file until it is read.
-func (g Generation) Open() *Reader { return &Reader{gen: g, spans: g.spans()} }
+func (g Generation) Open() *Reader { return &Reader{size: g.Size, gen: g, spans: g.spans()} }
 
 // From returns the stream of bytes from an offset to the end.
 func (r *Reader) From(offset int64) *io.SectionReader {
-	return io.NewSectionReader(r, offset, max(r.gen.Size-offset, 0))
+	return io.NewSectionReader(r, offset, max(r.size-offset, 0))
 }
 
 // ReadAt implements io.ReaderAt.
@@ -52,18 +55,46 @@ func (r *Reader) ReadAt(p []byte, offset int64) (n int, err error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for n < len(p) {
-		i := spanAt(r.spans, offset)
-		if i == len(r.spans) {
+		if offset >= r.size {
 			return n, io.EOF
 		}
+		i := spanAt(r.spans, offset)
+		sp := r.spans[i]
+		into := p[n:][:min(int64(len(p)-n), min(sp.end, r.size)-offset)]
 		data, err := r.frame(i)
-		if err != nil {
-			return n, err
+		switch {
+		case err == nil:
+			copy(into, data[offset-sp.from:])
+		case errors.Is(err, fs.ErrNotExist) && !r.gen.pieces[sp.piece].lost() && r.reload():
+			continue
+		case !r.salvage:
+			return n, r.gen.hole(sp, err).Problem
+		default:
+			r.holes = withHole(r.holes, r.gen.hole(sp, err))
+			for i := range into {
+				into[i] = '\n'
+			}
 		}
-		copied := copy(p[n:], data[offset-r.spans[i].start:])
-		n, offset = n+copied, offset+int64(copied)
+		n, offset = n+len(into), offset+int64(len(into))
 	}
 	return n, nil
+}
+
+// reload follows the generation into the segments that a checkpoint has given
+// it since it was loaded, and reports whether there are any.
+func (r *Reader) reload() bool {
+	session, err := loadFolder(r.gen.dir, false)
+	if err != nil {
+		return false
+	}
+	f, _ := session.File(r.gen.File)
+	for _, g := range f.chains() {
+		if g.ID == r.gen.ID && g.Size >= r.size && !slices.Equal(g.Segments(), r.gen.Segments()) {
+			r.gen, r.spans, r.kept = g, g.spans(), nil
+			return true
+		}
+	}
+	return false
 }
 
 // Close frees the decoder and its buffers.
@@ -87,23 +118,26 @@ func (r *Reader) frame(i int) ([]byte, error) {
 		buf = r.kept[0].data
 		r.kept = slices.Delete(r.kept, 0, 1)
 	}
-	sp := r.spans[i]
-	path := filepath.Join(r.gen.dir, r.gen.segments[sp.segment].name())
-	data, err := r.decode(path, sp, buf)
+	data, err := r.decode(r.spans[i], buf)
 	if err != nil {
-		return nil, Problem{Session: filepath.Base(r.gen.dir), Path: path, Cause: causeOf(err)}
+		return nil, err
 	}
 	r.kept = append(r.kept, decoded{i, data})
 	return data, nil
 }
 
-func (r *Reader) decode(path string, sp span, buf []byte) ([]byte, error) {
+func (r *Reader) decode(sp span, buf []byte) ([]byte, error) {
+	seg := r.gen.pieces[sp.piece].seg
+	if seg == nil {
+		return nil, errGap
+	}
+	path := r.gen.path(seg)
 	f, err := store.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer f.Close()
-	r.stored = slices.Grow(r.stored[:0], int(sp.Stored))[:sp.Stored]
+	r.stored = slices.Grow(r.stored[:0], int(sp.stored))[:sp.stored]
 	if _, err := f.ReadAt(r.stored, sp.at); errors.Is(err, io.EOF) {
 		return nil, errors.New("it is cut short")
 	} else if err != nil {
@@ -119,8 +153,15 @@ func (r *Reader) decode(path string, sp span, buf []byte) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("bytes %d to %d do not decode: %w", sp.start, sp.end, err)
 	}
-	if int64(len(data)) != sp.end-sp.start || crc32.Update(sp.before, crc32.IEEETable, data) != sp.CRC {
-		return nil, fmt.Errorf("bytes %d to %d are not those that were captured", sp.start, sp.end)
+	if int64(len(data)) == sp.to-sp.from {
+		if crc32.Update(sp.before, crc32.IEEETable, data[sp.start-sp.from:sp.end-sp.from]) == sp.crc {
+			return data, nil
+		}
+		// The CRC runs on from the frame before, so it proves nothing after a gap
+		// or a redaction that came from elsewhere. The file's hash still does.
+		if _, err := readSegment(path, *seg); err == nil {
+			return data, nil
+		}
 	}
-	return data, nil
+	return nil, fmt.Errorf("bytes %d to %d are not those that were captured", sp.start, sp.end)
 }

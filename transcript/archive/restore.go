@@ -25,6 +25,9 @@ func (s Session) Folder() string {
 // has that path already, it fails with fs.ErrExist. The file's time is now, or
 // Claude Code's clean-up would take it again.
 func (g Generation) Restore(disk store.Disk, path string) error {
+	if len(g.doubts) > 0 {
+		return g.doubts[0]
+	}
 	r := g.Open()
 	defer r.Close()
 	return disk.WriteNew(path, func(w io.Writer) error {
@@ -35,10 +38,11 @@ func (g Generation) Restore(disk store.Disk, path string) error {
 
 // RestoreBeside writes the newest generation of each file that lay beside the
 // transcript, into the folder that goes with a transcript at path. Files that
-// exist are left alone. It returns the paths that it wrote.
+// exist are left alone. It returns the paths that it wrote. Of a damaged file it
+// writes what survives, and the error holds a Loss.
 func (s Session) RestoreBeside(disk store.Disk, path string) ([]string, error) {
 	var written []string
-	var failed error
+	failed := s.strayLoss()
 	for _, f := range s.Files {
 		name, beside := strings.CutPrefix(f.Name, s.ID+"/")
 		if !beside {
@@ -48,9 +52,11 @@ func (s Session) RestoreBeside(disk store.Disk, path string) ([]string, error) {
 		if _, err := os.Lstat(target); err == nil {
 			continue
 		}
-		if err := f.Newest().Restore(disk, target); err == nil {
+		size, err := f.Newest().Salvage(disk, target)
+		if err == nil || size > 0 {
 			written = append(written, target)
-		} else if !errors.Is(err, fs.ErrExist) {
+		}
+		if !errors.Is(err, fs.ErrExist) {
 			failed = errors.Join(failed, err)
 		}
 	}

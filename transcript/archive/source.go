@@ -103,10 +103,19 @@ func origin(path string) (cwd string, started time.Time) {
 			cwd = firstString(buf[:n], `"cwd":`)
 		}
 		if started.IsZero() {
-			started, _ = time.Parse(time.RFC3339, firstString(buf[:n], `"timestamp":`))
+			started = plausibleTime(firstString(buf[:n], `"timestamp":`))
 		}
 	}
 	return cwd, started.UTC()
+}
+
+// plausibleTime is zero for a time that a manifest's JSON cannot hold.
+func plausibleTime(text string) time.Time {
+	t, err := time.Parse(time.RFC3339, text)
+	if year := t.UTC().Year(); err != nil || year < 0 || year > 9999 {
+		return time.Time{}
+	}
+	return t
 }
 
 func firstString(data []byte, key string) string {

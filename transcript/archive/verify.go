@@ -6,7 +6,6 @@ import (
 	"io"
 	"io/fs"
 	"path/filepath"
-	"slices"
 
 	"github.com/carryover/carryover/transcript/store"
 )
@@ -23,8 +22,8 @@ func (p Problem) Error() string { return p.Path + ": " + p.Cause }
 // Hint names the way out.
 func (Problem) Hint() string { return "`carryover verify` lists all damage" }
 
-func (s Session) problem(name string, err error) Problem {
-	return Problem{Session: s.ID, Path: filepath.Join(s.dir, name), Cause: causeOf(err)}
+func problemIn(dir, name string, err error) Problem {
+	return Problem{Session: filepath.Base(dir), Path: filepath.Join(dir, name), Cause: causeOf(err)}
 }
 
 func causeOf(err error) string {
@@ -63,45 +62,40 @@ func Verify(ctx context.Context, s store.Store, id string) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	report := Report{Problems: session.damage}
-	if len(report.Problems) == 0 { // otherwise the cause is named already
-		interrupted := session.interrupted()
-		for _, name := range session.unlisted {
-			if !slices.Contains(interrupted, name) {
-				report.Problems = append(report.Problems, session.problem(name, errors.New("the manifest does not list it")))
-			}
-		}
-	}
+	report := Report{Problems: session.manifestDamage()}
 	seen := map[string]bool{}
 	for _, f := range session.Files {
 		report.Generations += len(f.Generations)
 		for _, g := range f.chains() {
-			report.check(session, g, seen)
+			report.check(g, seen)
 		}
 	}
 	return report, nil
 }
 
-func (report *Report) check(session Session, g Generation, seen map[string]bool) {
+func (report *Report) check(g Generation, seen map[string]bool) {
 	r := g.Open()
 	defer r.Close()
-	for _, seg := range g.segments {
-		name := seg.name()
+	for _, p := range g.pieces {
+		if p.seg == nil {
+			continue // a gap is the manifest's damage
+		}
+		name := p.seg.name()
 		if seen[name] {
 			continue
 		}
 		seen[name] = true
 		report.Segments++
-		_, err := readSegment(filepath.Join(g.dir, name), seg)
+		_, err := readSegment(filepath.Join(g.dir, name), *p.seg)
 		if err == nil {
-			_, err = io.Copy(io.Discard, io.NewSectionReader(r, seg.Start, seg.End-seg.Start))
+			_, err = io.Copy(io.Discard, io.NewSectionReader(r, p.start(), p.end()-p.start()))
 		}
 		if problem, ok := errors.AsType[Problem](err); ok {
 			report.Problems = append(report.Problems, problem)
 		} else if err != nil {
-			report.Problems = append(report.Problems, session.problem(name, err))
+			report.Problems = append(report.Problems, problemIn(g.dir, name, err))
 		} else {
-			report.Bytes += seg.End - seg.Start
+			report.Bytes += p.end() - p.start()
 		}
 	}
 }
@@ -110,7 +104,7 @@ func (report *Report) check(session Session, g Generation, seen map[string]bool)
 func readSegment(path string, seg segment) ([]byte, error) {
 	data, err := store.ReadFile(path, 2*segmentSize)
 	if err == nil && hashOf(data) != seg.SHA256 {
-		err = errors.New("its SHA-256 is not the one in the manifest")
+		err = errHash
 	}
 	return data, err
 }

@@ -45,7 +45,8 @@ type Writer struct {
 	Store store.Store
 	// Thorough compares all that is archived with its source. Otherwise the
 	// work follows the new bytes alone, and an edit in the middle of a large
-	// file that keeps every length is left for a thorough capture to find.
+	// file that keeps every length is left for a thorough capture to find. So is
+	// a segment whose bytes have changed on the disk.
 	Thorough bool
 	// Progress, if set, is told how many more bytes have been stored.
 	Progress func(bytes int64)
@@ -66,6 +67,14 @@ func (w *Writer) Add(ctx context.Context, src Source, now time.Time) error {
 		return err
 	}
 	var unread error
+	if w.Thorough || st.session.unsettled() {
+		if st.session, err = w.settle(ctx, st.session, src); err != nil && ctx.Err() == nil {
+			unread, st.result.Complete = err, false
+		}
+		if ctx.Err() != nil {
+			src.Files, st.result.Complete = nil, false
+		}
+	}
 	for _, file := range src.Files {
 		err := w.addFile(ctx, st, file, now)
 		if _, ok := errors.AsType[sourceError](err); ok {
@@ -76,6 +85,9 @@ func (w *Writer) Add(ctx context.Context, src Source, now time.Time) error {
 	}
 	if err := st.stagePart(src, now); err != nil {
 		return errors.Join(err, st.abandon())
+	}
+	if st.session.crowded(st.segments) {
+		st.merge = func() error { return w.merge(ctx, src.Session) }
 	}
 	w.pending = append(w.pending, st)
 	return unread
@@ -139,12 +151,13 @@ func (w *Writer) addFile(ctx context.Context, st *staging, file SourceFile, now 
 	}
 	c := cutter{Writer: w, staging: st, src: src, next: segment{File: file.Name, Rewrite: p.rewrite, Modified: src.modified}}
 	if p.rewrite {
-		c.replaces = held.Newest().last().key()
+		c.replaces = held.Newest().last().Key
 		if err := c.share(p.base); err != nil {
 			return err
 		}
 	} else if len(p.base) > 0 {
-		c.follow(p.base[len(p.base)-1])
+		tip := p.base[len(p.base)-1]
+		c.follow(tip.last().generation, tip.last().rewrite, mark{Key: tip.last().Key, End: tip.end(), CRC: tip.crc})
 	}
 	// An empty file still gets one segment, and so does a new generation
 	// whose time is up.
