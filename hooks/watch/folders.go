@@ -10,30 +10,12 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/fsnotify/fsnotify"
-
 	"github.com/carryover/carryover/hooks/capture"
 )
 
 // recent is how long after its last change a session's own folders stay
 // watched. Watches are scarce, and a session that wakes up gets them back.
 const recent = 24 * time.Hour
-
-// notifier is what is needed of fsnotify, whose limits a test cannot reach.
-type notifier struct {
-	add, remove func(dir string) error
-	close       func() error
-	events      <-chan fsnotify.Event
-	errors      <-chan error
-}
-
-func systemNotifier() (notifier, error) {
-	w, err := fsnotify.NewBufferedWatcher(256)
-	if err != nil {
-		return notifier{}, err
-	}
-	return notifier{w.Add, w.Remove, w.Close, w.Events, w.Errors}, nil
-}
 
 // folders keeps watches on the projects folder, on each project's folder and
 // its auto-memory, and on the folders of recent sessions.
@@ -55,11 +37,12 @@ func (f *folders) refresh(now time.Time) {
 		f.open = systemNotifier
 	}
 	if f.add == nil {
-		var err error
-		if f.notifier, err = f.open(); err != nil {
+		n, err := f.open()
+		if err != nil {
 			f.goBlind(err)
 			return
 		}
+		f.notifier = n.drained()
 	}
 	if f.missing = !isFolder(f.root); !f.missing {
 		f.watch(f.root)

@@ -11,6 +11,7 @@ import (
 	"errors"
 	"runtime/debug"
 	"sync"
+	"syscall"
 	"time"
 
 	"github.com/fsnotify/fsnotify"
@@ -98,7 +99,8 @@ func (r *run) loop(ctx context.Context) {
 		case event := <-r.folders.events:
 			r.notice(event)
 		case err := <-r.folders.errors:
-			if !errors.Is(err, fsnotify.ErrEventOverflow) {
+			// EINVAL is the end of a watch whose folder was moved and then deleted.
+			if !errors.Is(err, fsnotify.ErrEventOverflow) && !errors.Is(err, syscall.EINVAL) {
 				r.log.Warn(err)
 			}
 			r.rescan()
@@ -177,7 +179,7 @@ func (r *run) sweeps(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case <-r.wantSweep:
-			r.report(r.Capturer.Sweep(ctx, capture.Options{Warn: r.log.Warn}))
+			r.sweep(ctx)
 		case <-r.wantAfter:
 		}
 		if r.After != nil {
@@ -187,6 +189,21 @@ func (r *run) sweeps(ctx context.Context) {
 		}
 		debug.FreeOSMemory() // we are about to idle, and would keep an import's buffers for minutes
 	}
+}
+
+// sweep shows signs of life as it goes, since an import can take long.
+func (r *run) sweep(ctx context.Context) {
+	shown := time.Now()
+	summary, err := r.Capturer.Sweep(ctx, capture.Options{Warn: r.log.Warn, Progress: func(_, _ int64) {
+		if time.Since(shown) > time.Minute {
+			shown = time.Now()
+			r.Capturer.WatcherSwept()
+		}
+	}})
+	if summary.Complete {
+		r.Capturer.WatcherSwept()
+	}
+	r.report(summary, err)
 }
 
 func (r *run) report(summary capture.Summary, err error) {
