@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/carryover/carryover/cmd/carryover/internal/ui"
+	"github.com/carryover/carryover/hooks/capture"
 	"github.com/carryover/carryover/transcript/archive"
 	"github.com/carryover/carryover/transcript/store"
 )
@@ -46,6 +47,9 @@ func (cmd *verifyCmd) Run(a *app) error {
 	}
 	progress("", 0, 0)
 	report.OK = len(report.Problems) == 0
+	if !report.OK {
+		_ = capture.Recheck(s) // a store that cannot be written cannot be mended either
+	}
 	if cmd.JSON {
 		err = printJSON(a.stdout, report)
 	} else {
@@ -97,6 +101,6 @@ func (r *verifyReport) draw(p *ui.Printer) error {
 	}
 	return hinted{
 		fmt.Errorf("%s in %d of %s", ui.Count(len(r.Problems), "problem"), len(damaged), ui.Count(r.Sessions, "session")),
-		"copy a damaged file from a backup; or, if Claude Code still has the transcript, move the session's folder out of the archive and run `carryover watch --once`",
+		"`carryover watch --once` mends what the transcripts still have; copy any other damaged file from a backup",
 	}
 }

@@ -20,6 +20,7 @@ const (
 	// Each mark is a file in the cache whose time is that of the event.
 	startedMark = "sweep-started"
 	sweptMark   = "swept"
+	watcherMark = "watcher-swept"
 
 	sweepLock = "sweep"
 	watchLock = "watch"
@@ -27,7 +28,7 @@ const (
 
 // StartSweep is for SessionStart and SessionEnd. It starts `carryover sweep`,
 // detached and at low priority, if none was started lately or the spool holds a
-// record; and never beside a watcher or another sweep.
+// record; and never beside another sweep, or a watcher that has swept lately.
 func (c Capturer) StartSweep() error {
 	if c.Executable == "" || environ.Get(c.Env, "CARRYOVER_SWEEP") == "off" || !c.sweepDue() {
 		return nil
@@ -43,7 +44,7 @@ func (c Capturer) StartSweep() error {
 		return err
 	}
 	defer unlock()
-	if !c.sweepDue() || isHeld(c.Store, watchLock) {
+	if _, trusted := WatcherLastSwept(c.Store, c.Now()); !c.sweepDue() || trusted && isHeld(c.Store, watchLock) {
 		return nil
 	}
 	if err := timemark.Set(c.Store.Disk, c.Store.Path("cache", startedMark), c.Now()); err != nil {
@@ -112,7 +113,19 @@ func (c Capturer) BecomeWatcher(ctx context.Context) (unlock func(), err error) 
 	// Whoever asks whether a watcher runs takes the lock for a moment.
 	ctx, cancel := context.WithTimeout(ctx, 500*time.Millisecond)
 	defer cancel()
-	return c.Store.Lock(ctx, watchLock)
+	if unlock, err = c.Store.Lock(ctx, watchLock); err == nil {
+		c.WatcherSwept()
+	}
+	return unlock, err
+}
+
+// WatcherSwept is the watcher's sign of life, for WatcherLastSwept.
+func (c Capturer) WatcherSwept() {
+	now := time.Now
+	if c.Now != nil {
+		now = c.Now
+	}
+	_ = timemark.Set(c.Store.Disk, c.Store.Path("cache", watcherMark), now()) // without it, hooks sweep too
 }
 
 func tryLock(s store.Store, name string) (unlock func(), err error) {

@@ -219,9 +219,7 @@ func TestBoundsRemoveTheOldestAndTheyStayOut(t *testing.T) {
 	w.sweep()
 	w.holds("b", "c", "d")
 
-	d, err := archive.Load(w.Store, "d")
-	w.must(err)
-	w.write(w.Store.ConfigPath(), "archive: {max_size: "+strconv.FormatInt(d.Stored*5/2, 10)+"B}")
+	w.write(w.Store.ConfigPath(), "archive: {max_size: "+strconv.FormatInt(w.status().Bytes-1, 10)+"B}")
 	w.sweep()
 	w.holds("c", "d")
 	if summary := w.sweep(); summary.Captured+summary.Expired > 0 {

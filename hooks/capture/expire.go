@@ -20,8 +20,8 @@ func (s *sweep) expire(ctx context.Context) {
 	sessions, err := archive.List(s.Store)
 	s.try(err)
 	var total int64
-	for _, session := range sessions {
-		total += session.Stored
+	if s.rules.maxSize > 0 {
+		total = diskUse(s.Store.Path("archive"))
 	}
 	expired := map[uint64]bool{}
 	for i, session := range slices.Backward(sessions) {
@@ -29,11 +29,12 @@ func (s *sweep) expire(ctx context.Context) {
 		if ctx.Err() != nil || !tooBig && !s.tooOld(session) {
 			continue
 		}
+		used := diskUse(s.Store.Path("archive", session.ID))
 		if err := archive.Remove(ctx, s.Store, session.ID); err != nil {
 			s.Warn(err)
 			continue
 		}
-		total -= session.Stored
+		total -= used
 		expired[hash(session.ID)] = true
 		s.summary.Expired++
 	}

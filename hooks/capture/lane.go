@@ -103,7 +103,7 @@ func (l *lane) commit(ctx context.Context) {
 		l.summary.Stored += result.Stored
 		l.summary.Missed += missed
 		if result.Complete {
-			l.stamps[j.stamp.Path] = j.stamp
+			l.stamps[j.stamp.Path], l.stamps[folderKey(j.Session)] = j.stamp, l.folderStamp(j.Session)
 			delete(l.batch, result.Session)
 		}
 		l.mu.Unlock()

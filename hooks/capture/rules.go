@@ -3,6 +3,7 @@ package capture
 import (
 	"cmp"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -62,7 +63,7 @@ func (r rules) excludes(src archive.Source) bool {
 		return slices.ContainsFunc(r.exclude, func(dir string) bool { return strings.HasPrefix(folder, letters(dir)) })
 	}
 	project := transcript.Project(cwd)
-	return slices.ContainsFunc(r.exclude, func(dir string) bool { return within(cwd, dir) || within(project, dir) })
+	return slices.ContainsFunc(r.exclude, func(dir string) bool { return within(runtime.GOOS, cwd, dir) || within(runtime.GOOS, project, dir) })
 }
 
 func letters(s string) string {
@@ -72,11 +73,6 @@ func letters(s string) string {
 		}
 		return -1
 	}, strings.ToLower(s))
-}
-
-func within(path, dir string) bool {
-	rel, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(rel)
 }
 
 // modified returns the time of the last change to any of a session's files.

@@ -47,10 +47,10 @@ func spoolNames(s store.Store) (names []string) {
 	return names
 }
 
-// spooled returns the sessions that have a valid record, and drops all else in
-// the spool but what a newer release wrote.
-func (c Capturer) spooled(warn func(error)) map[string]bool {
-	sessions := map[string]bool{}
+// spooled returns the transcript of each session that has a valid record, and
+// drops all else in the spool but what a newer release wrote.
+func (c Capturer) spooled(warn func(error)) map[string]string {
+	sessions := map[string]string{}
 	for _, name := range spoolNames(c.Store) {
 		path := c.Store.Path("spool", name)
 		info, err := os.Lstat(path)
@@ -68,10 +68,10 @@ func (c Capturer) spooled(warn func(error)) map[string]bool {
 			continue
 		case record.Version != spoolVersion || path != spoolPath(c.Store, session):
 			warn(fmt.Errorf("dropped %s, which is not a spool record", path))
-		case !c.watches(record.Transcript):
+		case !c.watches(record.Transcript) && !c.inOtherProfile(record.Transcript):
 			warn(fmt.Errorf("dropped the spool record for %q, which is not a transcript under %s", record.Transcript, c.Root()))
 		default:
-			sessions[session] = true
+			sessions[session] = record.Transcript
 			continue
 		}
 		_ = os.RemoveAll(path) // it follows no link
@@ -84,4 +84,11 @@ func (c Capturer) watches(path string) bool {
 	root, err := os.Stat(c.Root())
 	above, aboveErr := os.Stat(filepath.Dir(filepath.Dir(path)))
 	return err == nil && aboveErr == nil && os.SameFile(root, above) && filepath.IsAbs(path) && strings.HasSuffix(path, ".jsonl")
+}
+
+// inOtherProfile reports whether path is a transcript's under some other
+// CLAUDE_CONFIG_DIR. Profiles share the store, so any sweep serves their records.
+func (c Capturer) inOtherProfile(path string) bool {
+	return !c.watches(path) && filepath.IsAbs(path) && strings.HasSuffix(path, ".jsonl") &&
+		filepath.Base(filepath.Dir(filepath.Dir(path))) == filepath.Base(c.Root())
 }

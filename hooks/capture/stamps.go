@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"hash/fnv"
 	"maps"
+	"os"
 	"slices"
 	"time"
 
@@ -14,7 +15,7 @@ import (
 )
 
 const (
-	stampsVersion = 1
+	stampsVersion = 2
 	// settle is the coarsest tick of a file system's clock. A file that is
 	// younger could be written again without its time changing.
 	settle = 2 * time.Second
@@ -52,6 +53,21 @@ func fingerprint(src archive.Source, now time.Time) uint64 {
 	}
 	return hash(string(b))
 }
+
+func folderKey(session string) uint64 { return hash("archive/" + session) }
+
+// folderStamp changes when a file enters or leaves a session's archive.
+func (c Capturer) folderStamp(session string) stamp {
+	st := stamp{Path: folderKey(session)}
+	if info, err := os.Lstat(c.Store.Path("archive", session)); err == nil {
+		st.Files = uint64(changeTime(info).UnixNano())
+	}
+	return st
+}
+
+// Recheck makes the next sweep read every transcript and segment, and so mend
+// damage that has changed no folder.
+func Recheck(s store.Store) error { return os.RemoveAll(s.Path("cache", "stamps")) }
 
 // header makes stamps void when the rules that they were made under change.
 func (r rules) header() []byte {

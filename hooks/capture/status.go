@@ -1,8 +1,6 @@
 package capture
 
 import (
-	"io/fs"
-	"path/filepath"
 	"time"
 
 	"github.com/carryover/carryover/hooks/internal/timemark"
@@ -18,7 +16,7 @@ type Status struct {
 	LastSweep time.Time // when one last ran to its end; zero if none has
 	Spooled   int       // sessions that wait for a sweep
 	Sessions  int
-	Bytes     int64 // in the archive's files
+	Bytes     int64 // of the disk, that the archive takes
 }
 
 // ReadStatus looks at the store and changes nothing.
@@ -27,14 +25,16 @@ func ReadStatus(s store.Store) (Status, error) {
 	status := Status{
 		Accepted: Accepted(s), Watching: isHeld(s, watchLock), Sweeping: isHeld(s, sweepLock),
 		LastSweep: timemark.Get(s.Path("cache", sweptMark)), Spooled: len(spoolNames(s)), Sessions: len(ids),
+		Bytes: diskUse(s.Path("archive")),
 	}
-	_ = filepath.WalkDir(s.Path("archive"), func(_ string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.Type().IsRegular() {
-			if info, err := entry.Info(); err == nil {
-				status.Bytes += info.Size()
-			}
-		}
-		return nil // what cannot be read is for verify to name
-	})
 	return status, err
+}
+
+// WatcherLastSwept returns when the watcher last showed that it sweeps, and
+// whether that is lately enough to rely on it. A hung one still has its lock.
+func WatcherLastSwept(s store.Store, now time.Time) (last time.Time, trusted bool) {
+	if last = timemark.Get(s.Path("cache", watcherMark)); last.IsZero() {
+		last = timemark.Get(s.Path("cache", sweptMark)) // an earlier release leaves no other
+	}
+	return last, now.Sub(last) < sweepEvery
 }

@@ -3,6 +3,7 @@ package capture
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"sync"
@@ -38,7 +39,8 @@ type sweep struct {
 	rules    rules
 	accepted bool
 	thorough bool
-	spooled  map[string]bool
+	spooled  map[string]string
+	changed  []string // sessions whose folder in the archive is not as its stamp says
 
 	mu          sync.Mutex // while lanes run, it guards the rest and the callbacks
 	stamps      stamps
@@ -72,9 +74,10 @@ func (c Capturer) newSweep(options Options) (*sweep, error) {
 }
 
 // Sweep brings the archive up to date with every transcript that may be
-// archived, spooled ones first. It records missed digests, and applies the
-// bounds on age and size. A transcript that is unchanged costs a stat; a
-// changed one is compared whole. When ctx ends, it keeps what it has done. The
+// archived, spooled ones first. It mends damage from them, records missed digests,
+// and applies the bounds on age and size. A transcript that is unchanged costs a
+// stat; a changed one is compared whole.
+// When ctx ends, it keeps what it has done. The
 // error is for a store that cannot be used at all.
 func (c Capturer) Sweep(ctx context.Context, options Options) (Summary, error) {
 	s, err := c.newSweep(options)
@@ -88,6 +91,7 @@ func (c Capturer) Sweep(ctx context.Context, options Options) (Summary, error) {
 		s.spooled = c.spooled(s.Warn)
 		before := s.rules.readStamps()
 		s.run(ctx, s.plan(before))
+		s.settle(ctx)
 		s.expire(ctx)
 		if !maps.Equal(before, s.stamps) {
 			s.try(s.rules.writeStamps(s.stamps))
@@ -129,16 +133,21 @@ func (s *sweep) try(err error) {
 	}
 }
 
-// plan finds the transcripts that have changed since their stamps were made.
+// plan finds the transcripts that have changed since their stamps were made, or
+// whose archive has: it may have lost a file.
 func (s *sweep) plan(before stamps) (jobs []job) {
 	ids, err := archive.IDs(s.Store)
 	s.try(err)
 	held := map[uint64]bool{0: true}
 	for _, id := range ids {
-		held[hash(id)] = true
+		if st := s.folderStamp(id); st == before[st.Path] {
+			held[hash(id)], s.stamps[st.Path] = true, st
+		} else {
+			s.changed = append(s.changed, id)
+		}
 	}
 	waiting := map[string]bool{}
-	s.scan(func(path string) {
+	visit := func(path string) {
 		src, err := archive.Gather(path)
 		s.try(err)
 		s.summary.Found++
@@ -149,7 +158,13 @@ func (s *sweep) plan(before stamps) (jobs []job) {
 		} else if j, ok := s.admit(src, now); ok {
 			jobs, waiting[j.Session] = append(jobs, j), true
 		}
-	}, s.Warn)
+	}
+	s.scan(visit, s.Warn)
+	for _, path := range s.spooled {
+		if s.inOtherProfile(path) {
+			visit(path)
+		}
+	}
 	for session := range s.spooled {
 		if !waiting[session] {
 			s.unspool(session)
@@ -158,7 +173,7 @@ func (s *sweep) plan(before stamps) (jobs []job) {
 	// The oldest are the nearest to Claude Code's clean-up, and where one
 	// session lies in two folders, the later copy has to be captured last.
 	rank := func(j job) int {
-		if s.spooled[j.Session] {
+		if s.spooled[j.Session] != "" {
 			return 0
 		}
 		return 1
@@ -170,7 +185,7 @@ func (s *sweep) plan(before stamps) (jobs []job) {
 // admit applies consent and the rules.
 func (s *sweep) admit(src archive.Source, st stamp) (job, bool) {
 	src = adopt(src)
-	if !s.accepted && !s.spooled[src.Session] && !hooked(s.Store, src.Session) {
+	if !s.accepted && s.spooled[src.Session] == "" && !hooked(s.Store, src.Session) {
 		return job{}, false // with no stamp, as a hook may yet fire in it
 	}
 	if !s.rules.allow(src) {
@@ -185,4 +200,20 @@ func (s *sweep) admit(src archive.Source, st stamp) (job, bool) {
 		j.size += file.Info.Size()
 	}
 	return j, true
+}
+
+// settle puts in order the changed folders that no capture has: their
+// transcripts may be gone, or on another machine.
+func (s *sweep) settle(ctx context.Context) {
+	for _, id := range s.changed {
+		if _, done := s.stamps[folderKey(id)]; done || ctx.Err() != nil {
+			continue
+		}
+		switch err := archive.Settle(ctx, s.Store, id); {
+		case err == nil:
+			s.stamps[folderKey(id)] = s.folderStamp(id)
+		case ctx.Err() == nil && !errors.Is(err, archive.ErrForgotten):
+			s.Warn(err)
+		}
+	}
 }

@@ -22,7 +22,13 @@ func (e *exam) checkWatcher(context.Context) {
 		due = journal.Installed(e.Store)
 	}
 	const fix = "run `carryover watch --once`, which shows what goes wrong"
+	swept, trusted := capture.WatcherLastSwept(e.Store, e.Now)
+	const restart = "unless the machine has just woken, end the watcher and start it again; `carryover service install` restarts the service"
 	switch {
+	case status.Watching && swept.IsZero():
+		e.warn(restart, "A watcher is running, but there is no sign that it sweeps.")
+	case status.Watching && !trusted:
+		e.warn(restart, "A watcher is running, but its last sweep was %s.", e.ago(swept))
 	case status.Watching:
 		e.ok("A watcher is running.")
 	case e.Service:
