@@ -2,19 +2,28 @@ package hooks
 
 import (
 	"context"
+	"errors"
 	"path/filepath"
+	"strings"
 )
 
 // postToolUse delivers a folder's cues when a conversation first reads or edits
 // in it. It runs after each such call, so all but the first cost one stat.
 func (h *hook) postToolUse(ctx context.Context) (reply, error) {
-	file := h.call.Path
+	file := h.callFile()
 	// Without a store to remember in, every call would bring the same cues.
 	if file == "" || !h.live() {
 		return reply{}, nil
 	}
-	if !filepath.IsAbs(file) {
-		file = filepath.Join(h.cwd, file)
-	}
 	return reply{context: h.folderCues(ctx, filepath.Dir(file), "")}, nil
+}
+
+// remindWithCues is both hooks that follow a call, for a bare `hook`.
+func (h *hook) remindWithCues(ctx context.Context) (reply, error) {
+	reminders, remindErr := h.remind(ctx)
+	cues, err := h.postToolUse(ctx)
+	if reminders.context != "" {
+		cues.context = strings.TrimSpace(reminders.context + "\n\n" + cues.context)
+	}
+	return cues, errors.Join(remindErr, err)
 }

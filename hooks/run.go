@@ -21,7 +21,16 @@ type handler struct {
 	deadline time.Duration // below the Timeout in Events, so that we give up first
 }
 
-func handlerFor(event string) (handler, bool) {
+// remindArg stands in place of the event for the hooks that tell reminders,
+// since `hook PostToolUse` means folder cues.
+const remindArg = "remind"
+
+// handlerFor returns the hook of an event that was registered with an argument, or with none.
+func handlerFor(event, arg string) (handler, bool) {
+	const callDeadline = 3 * time.Second
+	if arg == remindArg || event == "PreToolUse" || event == "PostToolUseFailure" {
+		return handler{(*hook).remind, callDeadline}, event == "PreToolUse" || event == "PostToolUse" || event == "PostToolUseFailure"
+	}
 	switch event {
 	case "PreCompact":
 		return handler{(*hook).preCompact, 20 * time.Second}, true
@@ -30,7 +39,12 @@ func handlerFor(event string) (handler, bool) {
 	case "SessionStart":
 		return handler{(*hook).sessionStart, 10 * time.Second}, true
 	case "PostToolUse":
-		return handler{(*hook).postToolUse, 3 * time.Second}, true
+		if arg == "" {
+			return handler{(*hook).remindWithCues, callDeadline}, true
+		}
+		return handler{(*hook).postToolUse, callDeadline}, true
+	case "UserPromptSubmit":
+		return handler{(*hook).userPromptSubmit, 4 * time.Second}, true
 	case "Stop":
 		return handler{(*hook).stop, 5 * time.Second}, true
 	case "SessionEnd":
@@ -64,12 +78,13 @@ func respond(env Env, args []string, data []byte, stdout io.Writer) (event strin
 	switch {
 	case len(args) > 1 || len(args) == 1 && strings.HasPrefix(args[0], "-"):
 		return "hook", fmt.Errorf("unknown arguments %q; the form is `carryover hook [EVENT]`", args)
+	case len(args) == 1 && args[0] == remindArg:
 	case len(args) == 1 && p.event != "" && p.event != args[0]:
 		return "hook", fmt.Errorf("registered as %q, but called for %q", args[0], p.event)
 	case len(args) == 1:
 		p.event = args[0]
 	}
-	handler, ok := handlerFor(p.event)
+	handler, ok := handlerFor(p.event, strings.Join(args, ""))
 	if !ok {
 		return "hook", fmt.Errorf("unknown event %q", p.event)
 	}

@@ -52,7 +52,7 @@ func TestPanicsAndDeadlinesAreErrors(t *testing.T) {
 
 func TestEachEventHasAHandlerThatGivesUpBeforeTheClient(t *testing.T) {
 	for _, e := range Events() {
-		if h, ok := handlerFor(e.Name); !ok || h.deadline >= time.Duration(e.Timeout)*time.Second {
+		if h, ok := handlerFor(e.Name, ""); !ok || h.deadline >= time.Duration(e.Timeout)*time.Second {
 			t.Errorf("%s: handler %v, deadline %v", e.Name, ok, h.deadline)
 		}
 	}

@@ -1,0 +1,37 @@
+package hooks
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+
+	"github.com/carryover/carryover/transcript/store"
+)
+
+// claudeShellMark is 1 in the commands that Claude Code runs.
+const claudeShellMark = "CLAUDECODE"
+
+// HostSession reports whether a process was started by a host's shell, for the
+// agent or for the user, and in which session if the host says so.
+func HostSession(getenv func(string) string) (session string, inside bool) {
+	if getenv(claudeShellMark) != "1" {
+		return "", false
+	}
+	return getenv("CLAUDE_CODE_SESSION_ID"), true
+}
+
+// isPinCommand knows the names under which init and the plugin offer the skill.
+// A plain /pin may be a command of the user's own.
+func (h *hook) isPinCommand(name string) bool {
+	if name != "/pin" {
+		return name == "/carryover:pin" || name == "/carryover-pin"
+	}
+	for _, dir := range []string{h.ClaudeDir, filepath.Join(h.homeDir(), ".claude")} {
+		_, commandErr := os.Stat(filepath.Join(dir, "commands", "pin.md"))
+		skill, skillErr := store.ReadFile(filepath.Join(dir, "skills", "pin", "SKILL.md"), 1<<20)
+		if commandErr == nil || skillErr == nil && !bytes.Contains(skill, []byte("carryover")) {
+			return false
+		}
+	}
+	return true
+}

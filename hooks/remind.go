@@ -1,0 +1,118 @@
+package hooks
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/carryover/carryover/hooks/journal"
+	"github.com/carryover/carryover/hooks/notes"
+	"github.com/carryover/carryover/transcript"
+)
+
+const (
+	maxReminders      = 3
+	maxReminderLength = 1000 // characters
+
+	reminderHeading = "Noted earlier in this project, and kept by carryover:"
+	holdHeading     = "carryover held this call once, as the user asked. If it heeds this, run it again:"
+)
+
+// remind tells the notes whose moment a call is. It runs before and after every
+// call, so until a note is due it reads neither config.yaml nor the transcript.
+func (h *hook) remind(ctx context.Context) (reply, error) {
+	occasion := h.occasion()
+	// Without a store to remember in, every call would be reminded, or held.
+	if occasion == (notes.Occasion{}) || !h.live() {
+		return reply{}, nil
+	}
+	due, err := notes.Due(h.Store, h.home(), occasion)
+	if err != nil {
+		h.debug(err.Error()) // doctor reports it; here it would fill the log
+	}
+	if len(due) == 0 {
+		return reply{}, nil
+	}
+	told := h.toldMarks(ctx)
+	if due = slices.DeleteFunc(due, func(n notes.Note) bool { return told.has(n.ID) }); len(due) == 0 {
+		return reply{}, nil
+	}
+	return h.tell(told, h.choose(due)), nil
+}
+
+func (h *hook) occasion() (o notes.Occasion) {
+	switch does := h.call.Does; {
+	case h.output != nil:
+		// A file or a report that speaks of an error has not run into it.
+		if h.failed || does == transcript.Shell || does == transcript.OtherAction {
+			o.Output = h.output()
+		}
+	case h.event != "PreToolUse":
+	case does == transcript.Shell:
+		o.Command = h.call.Command
+	case does == transcript.Edit:
+		o.File = h.callFile()
+	}
+	return o
+}
+
+// callFile returns the absolute path of the file that the call is about, if any.
+func (h *hook) callFile() string {
+	if h.call.Path == "" || filepath.IsAbs(h.call.Path) {
+		return h.call.Path
+	}
+	return filepath.Join(h.cwd, h.call.Path)
+}
+
+// holds reports whether the user asked for a note to stop this call.
+func (h *hook) holds(n notes.Note) bool {
+	return h.output == nil && (n.Hold || n.Kind == notes.Rule && h.call.Does == transcript.Shell && h.config().HoldRules)
+}
+
+// choose returns the notes that one reply has room for. The others wait for a
+// later call, which is why those that hold go first.
+func (h *hook) choose(due []notes.Note) (chosen []notes.Note) {
+	room := maxReminderLength - max(len(reminderHeading), len(holdHeading))
+	for _, holding := range []bool{true, false} {
+		for _, n := range due {
+			if h.holds(n) != holding || len(chosen) == maxReminders {
+				continue
+			}
+			if length := utf8.RuneCountInString(reminderLine(n)); length <= room {
+				chosen, room = append(chosen, n), room-length
+			}
+		}
+	}
+	return chosen
+}
+
+func reminderLine(n notes.Note) string {
+	return "\n- " + notes.Fit(n.Line(), maxReminderLength-len(holdHeading)-len("\n- "))
+}
+
+// tell words those of the notes that no other process has claimed.
+func (h *hook) tell(told toldMarks, list []notes.Note) reply {
+	var lines strings.Builder
+	held := false
+	for _, n := range list {
+		first, err := told.claim(n.ID)
+		if h.warn(err); !first {
+			continue
+		}
+		kind := journal.Reminder
+		if h.holds(n) {
+			kind, held = journal.Held, true
+		}
+		lines.WriteString(reminderLine(n))
+		h.record(journal.Entry{Kind: kind, Agent: h.agent, ID: n.ID})
+	}
+	switch {
+	case held:
+		return reply{deny: holdHeading + lines.String()}
+	case lines.Len() > 0:
+		return reply{context: reminderHeading + lines.String()}
+	}
+	return reply{}
+}

@@ -1,0 +1,66 @@
+package hooks
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strconv"
+
+	"github.com/carryover/carryover/transcript/store"
+)
+
+// toldFolder has a folder for each conversation of a session. There the file
+// "window" says how far the transcript was searched, and where its last boundary
+// was. A folder named after that place has an empty file for each note told since.
+const toldFolder = "told.1"
+
+// toldMarks are the notes that a conversation was told in one window.
+type toldMarks struct {
+	disk   store.Disk
+	folder string
+}
+
+func (t toldMarks) has(id string) bool {
+	_, err := os.Lstat(filepath.Join(t.folder, store.Name(id)))
+	return err == nil
+}
+
+// claim reports whether this process is the one to tell a note.
+func (t toldMarks) claim(id string) (bool, error) {
+	return t.disk.Claim(filepath.Join(t.folder, store.Name(id)))
+}
+
+// newWindow follows a compaction, which takes what was told out of the context.
+func (h *hook) newWindow(agent string) {
+	if h.live() {
+		h.warn(os.RemoveAll(h.path(toldFolder, subject{agent: agent}.name())))
+	}
+}
+
+// toldMarks returns the marks of the caller's present window. It searches what
+// the transcript has gained for a compaction that our hooks missed.
+func (h *hook) toldMarks(ctx context.Context) toldMarks {
+	folder := h.path(toldFolder, subject{agent: h.agent}.name())
+	path := filepath.Join(folder, "window")
+	var searched, boundary int64
+	data, _ := store.ReadFile(path, 1<<10) // without it, nothing has been told
+	_, err := fmt.Sscan(string(data), &searched, &boundary)
+	save := err != nil
+	var w window
+	w.subject, _ = h.ownConversation(ctx) // a first call can come before the file
+	w.with(func(f io.ReaderAt, size int64) {
+		if !save && size > searched {
+			if at, found := lastBoundary(f, max(searched, size-maxWindow), size); found {
+				boundary, save = at+1, true
+			}
+		}
+		save = save || size < searched || size-searched > windowChunk
+		searched = size
+	})
+	if save {
+		h.warn(h.Store.WriteCache(path, fmt.Appendln(nil, searched, boundary)))
+	}
+	return toldMarks{h.Store.Disk, filepath.Join(folder, strconv.FormatInt(boundary, 10))}
+}
