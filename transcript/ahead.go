@@ -41,7 +41,7 @@ type job struct {
 }
 
 func newAhead(r io.Reader, offset int64, m manner) *ahead {
-	a := &ahead{manner: m, reader: lines.NewReader(r, maxLine), offset: offset, free: make(chan *job, batchesAhead), pending: make(chan *job, batchesAhead)}
+	a := &ahead{manner: m, reader: lines.NewReader(&geminiDocument{r: r}, int64(max(maxLine, 4*int(m.keep))), m.keep.of(maxText)), offset: offset, free: make(chan *job, batchesAhead), pending: make(chan *job, batchesAhead)}
 	a.buf = make([]byte, lines.BatchSize)
 	a.work(&job{done: make(chan struct{}, 1)}, a.buf)
 	return a

@@ -3,6 +3,8 @@ package transcript
 import (
 	"strconv"
 	"strings"
+
+	"github.com/carryover/carryover/transcript/internal/split"
 )
 
 const (
@@ -29,6 +31,8 @@ func claudeEnding(output string, isError bool, e *envelope) ending {
 		"PreToolUse", "Hook PreToolUse", "Permission to use", "Permission for this", "Permission denied by", "Claude requested permissions")
 	return end
 }
+
+func claudeOutput(raw string) string { return withoutElement(unquote(raw), "system-reminder") }
 
 // claudeText takes the client's wrappers off an output.
 func claudeText(output string, isError bool) string {
@@ -65,8 +69,8 @@ func claudeSpilled(raw string) string {
 	return strings.TrimSpace(path)
 }
 
-// claudeSummary removes what the client puts around every summary.
-func claudeSummary(summary string) string {
+// unframed removes what the client puts around every summary.
+func (claude) unframed(summary string) string {
 	if strings.HasPrefix(summary, "This session is being continued") {
 		if _, rest, ok := strings.Cut(summary, "\n"); ok {
 			summary = rest
@@ -78,4 +82,44 @@ func claudeSummary(summary string) string {
 		}
 	}
 	return summary
+}
+
+// detail is the client's own account of a result, which mostly repeats it.
+type detail struct {
+	short                shortObject
+	answers, annotations string // raw, like an envelope's
+	benign, unfinished   bool
+}
+
+// walk reads and passes the current value of a line.
+func (d *detail) walk(line *split.Walk) {
+	*d = detail{short: d.short[:0]}
+	w := line.Object()
+	for w.Next() {
+		raw := w.Value()
+		d.note(w.Key, raw)
+		switch {
+		case w.Key == "answers":
+			d.answers = raw
+		case w.Key == "annotations":
+			d.annotations = raw
+		case len(raw) <= maxField/2:
+			d.short.add(w.Key, raw)
+		case w.Key == "plan" && raw[0] == '"':
+			d.short.add(w.Key, split.Clip(raw, maxOutput))
+		}
+	}
+	line.Past(&w)
+}
+
+// note picks out what says how the call ended.
+func (d *detail) note(key, raw string) {
+	switch key {
+	case "returnCodeInterpretation":
+		d.benign = bare(raw) != ""
+	case "backgroundTaskId", "interrupted", "isAsync":
+		d.unfinished = d.unfinished || raw == "true" || bare(raw) != ""
+	case "status":
+		d.unfinished = d.unfinished || raw == `"async_launched"` || raw == `"teammate_spawned"`
+	}
 }

@@ -21,3 +21,7 @@ func claudeCall(id, tool, input string) Call {
 	}
 	return c
 }
+
+func (claude) calls(tool, input string) []Call {
+	return []Call{claudeCall("", tool, keep(0).input(input))}
+}

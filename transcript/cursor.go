@@ -24,6 +24,10 @@ type Cursor struct {
 	// which are most of what a scan would copy.
 	Terse bool
 
+	// Keep, if it is more than the usual limits, is how many bytes of one text,
+	// argument or output stay whole.
+	Keep int
+
 	state cursorState
 }
 
@@ -41,15 +45,9 @@ type cursorState struct {
 	Main     bool // the file is a session's own, and not a subagent's
 	Answered bool // the agent has replied at least once
 	Chained  bool // records name their parents
+	Thread   thread
 	Named    bool // the person has given the session a title
 	Rerooted bool // a record without a parent no longer means the conversation's start
-}
-
-// earlyResult stood above its call.
-type earlyResult struct {
-	ID, Output, Detail string
-	IsError, Rejected  bool
-	Ending             ending
 }
 
 // Offset returns the place in the file from which the Cursor goes on.
@@ -93,18 +91,14 @@ func (c *Cursor) Advance(ctx context.Context, r io.Reader, visit func(*Record)) 
 	s := &c.state
 	tail := &lastByte{r: r}
 	start, first, last := s.Offset, int64(-1), int64(-1)
-	end, counts, err := scan(ctx, tail, start, manner{c.Prepare, c.Terse}, func(r *Record) {
+	f := follower{cursorState: s, visit: visit}
+	end, counts, err := scan(ctx, tail, start, manner{c.Prepare, c.Terse, keep(c.Keep)}, func(r *Record) {
 		if last = r.End; first < 0 {
 			first = r.Offset
 		}
-		switch {
-		case !s.admit(r):
-		case r.prepared != nil:
-			r.prepared(r)
-		default:
-			visit(r)
-		}
+		r.Host.client().follow(&f, r)
 	})
+	f.release()
 	if end > start {
 		if s.MidLine && first != start && counts.Blank > 0 {
 			counts.Blank-- // that was only the last record's newline
@@ -114,6 +108,23 @@ func (c *Cursor) Advance(ctx context.Context, r io.Reader, visit func(*Record)) 
 	s.Offset, s.Seal = end, 0
 	s.Counts.add(counts)
 	return err
+}
+
+// follower is a Cursor during one Advance.
+type follower struct {
+	*cursorState
+	visit func(*Record)
+	// held is a message that only the records after it will explain, and heldHook what a hook added to it.
+	held, heldHook *Record
+}
+
+// pass visits a record that has been admitted.
+func (f *follower) pass(r *Record) {
+	if r.prepared != nil {
+		r.prepared(r)
+	} else {
+		f.visit(r)
+	}
 }
 
 // lastByte remembers how a stream ended.
@@ -137,7 +148,7 @@ func (s *cursorState) admit(r *Record) bool {
 		return false
 	}
 	if !s.Seen.add(r) {
-		s.Counts.Replayed++
+		s.replayed(r)
 		return false
 	}
 	if r.Kind == User || r.Kind == Agent {
@@ -150,7 +161,7 @@ func (s *cursorState) admit(r *Record) bool {
 	s.Answered = s.Answered || r.Kind == Agent
 	s.Chained = s.Chained || r.parent != 0
 	s.Rerooted = s.Rerooted || r.Kind == Boundary
-	s.pair(r)
+	r.Host.client().pair(s, r)
 	if r.Kind == Boundary {
 		s.keep(r)
 	}
@@ -163,6 +174,12 @@ func (s *cursorState) admit(r *Record) bool {
 		}
 	}
 	return true
+}
+
+func (s *cursorState) replayed(r *Record) {
+	if !r.sequel {
+		s.Counts.Replayed++
+	}
 }
 
 // keep finds the records that a boundary preserved.
@@ -202,31 +219,6 @@ func (s *cursorState) rewind(r *Record) {
 		}
 	}
 	s.Prompts = newest(append(s.Prompts, r.Seq), maxPrompts)
-}
-
-func (s *cursorState) pair(r *Record) {
-	results := r.Results[:0]
-	for _, result := range r.Results {
-		id := result.Call.ID
-		if i := slices.IndexFunc(s.Open, func(c Call) bool { return c.ID == id }); i >= 0 {
-			result.Call = s.Open[i]
-			s.Open = slices.Delete(s.Open, i, i+1)
-			results = append(results, result)
-		} else if id != userCall {
-			s.Early = newest(append(s.Early, earlyResult{id, result.output, result.detail, result.IsError, result.Rejected, result.ending}), maxOpenCalls/8)
-		}
-	}
-	for _, call := range r.Calls {
-		if i := slices.IndexFunc(s.Early, func(e earlyResult) bool { return e.ID == call.ID }); i >= 0 {
-			e := s.Early[i]
-			results = append(results, Result{call, e.IsError, e.Rejected, e.Output, e.Detail, e.Ending})
-			s.Early = slices.Delete(s.Early, i, i+1)
-			continue
-		}
-		s.Open = slices.DeleteFunc(s.Open, func(c Call) bool { return c.ID == call.ID })
-		s.Open = newest(append(s.Open, call), maxOpenCalls)
-	}
-	r.Results = results
 }
 
 // Unanswered returns the calls whose result is not in the file yet.

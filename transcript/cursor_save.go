@@ -8,7 +8,7 @@ import (
 )
 
 // cursorFormat changes whenever cursorState or the meaning of its values does.
-const cursorFormat = "cursor 4\n"
+const cursorFormat = "cursor 5\n"
 
 var errCursorFormat = errors.New("not a cursor of this release")
 

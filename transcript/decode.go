@@ -1,306 +1,81 @@
 package transcript
 
-import (
-	"slices"
-	"strings"
+import "strings"
 
-	"github.com/tidwall/gjson"
+// verdict is what a decoder made of a line.
+type verdict uint8
 
-	"github.com/carryover/carryover/transcript/internal/split"
-)
-
-// How much of a text a record keeps, in bytes.
 const (
-	maxText     = 128 << 10
-	maxOutput   = 32 << 10
-	maxArgument = 2 << 10
-	maxField    = 1 << 10
+	broken  verdict = iota // not one JSON object
+	foreign                // not a line of this host's
+	unknown                // the host's, but of a type that this release does not know
+	known
 )
 
-// cutMark stands where a text lost its middle.
-const cutMark = "\n…\n"
-
-// envelope is the top level of a line. Its strings are raw JSON and point into
-// the read buffer, so whatever a Record keeps must be a copy.
-type envelope struct {
-	kind, subtype, uuid, parent, timestamp string
-	attachment, compaction                 string
-	operation, content, origin             string
-	feedback, plan, link                   string
-	title, leaf                            string
-	denied                                 bool
-	sidechain, meta, summary, apiError     bool
-	setting
-	message message
-	detail  detail
-}
-
-// setting is the members that seldom change from one line to the next.
-type setting struct{ session, cwd, branch, version, entrypoint string }
-
-// isSetting also lists those that stand among them and are not used.
-func isSetting(key string) bool {
-	switch key {
-	case "userType", "entrypoint", "cwd", "sessionId", "version", "gitBranch", "slug":
-		return true
-	}
-	return false
-}
-
-func (e *envelope) set(key, raw string) {
-	switch key {
-	case "type":
-		e.kind = bare(raw)
-	case "subtype":
-		e.subtype = bare(raw)
-	case "uuid":
-		e.uuid = raw
-	case "parentUuid":
-		e.parent = raw
-	case "timestamp":
-		e.timestamp = bare(raw)
-	case "sessionId":
-		e.session = raw
-	case "cwd":
-		e.cwd = raw
-	case "gitBranch":
-		e.branch = raw
-	case "version":
-		e.version = raw
-	case "entrypoint":
-		e.entrypoint = raw
-	case "customTitle", "aiTitle", "summary":
-		e.title = raw
-	case "leafUuid":
-		e.leaf = raw
-	case "toolDenialKind":
-		e.denied = bare(raw) != ""
-	case "attachment":
-		e.attachment = raw
-	case "compactMetadata":
-		e.compaction = raw
-	case "operation":
-		e.operation = raw
-	case "content":
-		e.content = raw
-	case "origin":
-		e.origin = raw
-	case "userFeedback":
-		e.feedback = raw
-	case "planContent":
-		e.plan = raw
-	case "prUrl":
-		e.link = raw
-	case "isSidechain":
-		e.sidechain = raw == "true"
-	case "isMeta":
-		e.meta = raw == "true"
-	case "isCompactSummary":
-		e.summary = raw == "true"
-	case "isApiErrorMessage":
-		e.apiError = raw == "true"
-	}
-}
-
-// decoder turns the lines of one batch into records.
+// decoder turns the lines of one batch into records, whichever host wrote them.
 type decoder struct {
-	envelope envelope
-	// row is the text of the members that had the last line's setting: half of
-	// all members, which one comparison passes if they come again.
-	row   string
-	inRow setting
-	// copied is shared by the records that have the same values.
-	copied   setting
-	clock    clock
-	terse    bool
-	unwanted []string // the ids of the calls whose output Cursor.Terse spares
+	last   Host // of the line before, and so the one to try first
+	keep   keep
+	claude claudeDecoder
 }
 
-// split takes a line apart, and reports whether it was one whole object.
-func (d *decoder) split(line string) bool {
-	e := &d.envelope
-	*e = envelope{message: message{blocks: e.message.blocks[:0]}, detail: detail{short: e.detail.short[:0]}}
-	w, rowAt, inRow := split.Object(line, 0), -1, false
-	for w.Next() {
-		follows := inRow
-		switch inRow = false; {
-		case w.Key == "message":
-			e.message.walk(&w)
-		case w.Key == "toolUseResult":
-			e.detail.walk(&w)
-		case w.First() != '"' || !isSetting(w.Key) || rowAt >= 0 && !follows:
-			e.set(w.Key, w.Value())
-		case rowAt < 0 && w.Repeats(d.row):
-			e.setting, rowAt, inRow = d.inRow, w.Mark(), true
-		default:
-			if rowAt < 0 {
-				rowAt = w.Mark()
-			}
-			e.set(w.Key, w.Value())
-			d.row, d.inRow, inRow = w.Since(rowAt), e.setting, true
-		}
-	}
-	return w.Whole()
+func newDecoder(m manner) *decoder {
+	return &decoder{keep: m.keep, claude: claudeDecoder{terse: m.terse, envelope: envelope{keep: m.keep}}}
 }
 
-// decode fills r from a line, and says whether the line was whole and whether
-// it was understood.
-func (d *decoder) decode(line string, r *Record) (whole, known bool) {
-	e := &d.envelope
-	if !d.split(line) {
-		return false, false
+// decode appends at least one record, unless the line is broken.
+func (d *decoder) decode(line string, records *[]Record) verdict {
+	if v := d.as(d.last, line, records); v != foreign {
+		return v
 	}
-	r.UUID, r.sidechain = field(e.uuid), e.sidechain
-	r.id, r.parent = idOf(bare(e.uuid)), idOf(bare(e.parent))
-	r.root = e.parent == "null"
-	r.Time = d.clock.read(e.timestamp)
-	known = true
-	switch e.kind {
-	case "user":
-		d.dropUnwanted()
-		known = decodeUser(e, r)
-	case "assistant":
-		known = decodeAgent(e, r)
-		d.noteUnwanted(r.Calls)
-	case "attachment":
-		decodeAttachment(e, r)
-	case "queue-operation":
-		r.queue, r.queued = field(e.operation), unquote(joinedText(e.content, maxText))
-	case "pr-link":
-		r.Kind, r.Text = Link, field(e.link)
-	case "custom-title", "ai-title", "summary":
-		r.Title, r.named, r.titleOf = strings.TrimSpace(field(e.title)), e.kind == "custom-title", idOf(bare(e.leaf))
-		return true, true
-	case "system":
-		if e.subtype == "compact_boundary" {
-			decodeBoundary(e, r)
+	for _, h := range Hosts() {
+		if h == d.last {
+			continue
 		}
+		if v := d.as(h, line, records); v != foreign {
+			d.last = h
+			return v
+		}
+	}
+	// A new type of Claude Code's is still a link in its chain of records.
+	d.claude.decode(line, grow(records))
+	return unknown
+}
+
+func (d *decoder) as(h Host, line string, records *[]Record) (v verdict) {
+	first := len(*records)
+	switch h {
+	case Codex:
+		v = decodeCodex(line, d.keep, records)
+	case Gemini:
+		v = decodeGemini(line, d.keep, records)
 	default:
-		return true, isBookkeeping(e.kind)
-	}
-	r.Headless = isProgram(bare(e.entrypoint))
-	c := &d.copied
-	r.Session, r.Cwd, r.Branch, r.Version = shared(&c.session, e.session), shared(&c.cwd, e.cwd), shared(&c.branch, e.branch), shared(&c.version, e.version)
-	return true, known
-}
-
-func (d *decoder) noteUnwanted(calls []Call) {
-	const recent = 8
-	for _, c := range calls {
-		d.unwanted = slices.DeleteFunc(d.unwanted, func(id string) bool { return id == c.ID })
-		if d.terse && (c.Does == Read || c.Does == Edit) {
-			d.unwanted = newest(append(d.unwanted, c.ID), recent)
+		if whole, understood := d.claude.decode(line, grow(records)); understood {
+			return known
+		} else if whole {
+			v = foreign
 		}
 	}
+	if v == broken || v == foreign {
+		*records = (*records)[:first]
+	}
+	return v
 }
 
-func (d *decoder) dropUnwanted() {
-	e := &d.envelope
-	if blocks := e.message.blocks; len(blocks) == 1 && !blocks[0].isError && slices.Contains(d.unwanted, bare(blocks[0].id)) {
-		blocks[0].content, e.detail.short = `""`, e.detail.short[:0]
-	}
+// grow appends an empty record. The result is valid until the next one.
+func grow(records *[]Record) *Record {
+	*records = append(*records, Record{})
+	return &(*records)[len(*records)-1]
 }
 
-// isBookkeeping lists the types that are known to hold nothing for us, so that
-// Counts.Unknown rises only when the format changes.
-func isBookkeeping(kind string) bool {
-	switch kind {
-	case "progress", "last-prompt", "permission-mode", "mode", "tag", "worktree-state",
-		"agent-name", "agent-color", "agent-setting",
-		"file-history-snapshot", "file-history-delta", "attribution-snapshot", "content-replacement",
-		"prompt_snapshot", "atis-latch", "tools-used", "call-started", "cost-state":
-		return true
-	}
-	return strings.HasPrefix(kind, "api-request")
-}
-
-func decodeBoundary(e *envelope, r *Record) {
-	meta := gjson.Parse(e.compaction)
-	r.Kind, r.trigger = Boundary, field(meta.Get("trigger").Raw)
-	for _, list := range []string{"preservedMessages.uuids", "preservedMessages.allUuids"} {
-		split.Elements(meta.Get(list).Raw, func(id string) { r.Preserved = append(r.Preserved, field(id)) })
-	}
-	if len(r.Preserved) == 0 && meta.Get("preservedSegment").IsObject() {
-		r.Preserved = []string{field(meta.Get("preservedSegment.headUuid").Raw), field(meta.Get("preservedSegment.tailUuid").Raw)}
-		r.segment = [2]id{idOf(r.Preserved[0]), idOf(r.Preserved[1])}
-	}
-}
-
-func decodeAttachment(e *envelope, r *Record) {
-	switch bare(split.Member(e.attachment, "type")) {
-	case "hook_additional_context":
-		r.Kind, r.Text = Injected, unquote(joinedText(gjson.Get(e.attachment, "content").Raw, maxText))
-	case "queued_command":
-		a := gjson.Parse(e.attachment)
-		text := unquote(joinedText(a.Get("prompt").Raw, maxText))
-		r.Notices = noticesIn(text)
-		if a.Get("commandMode").Str == "prompt" && !a.Get("isMeta").Bool() && fromPerson(a.Get("origin").Raw) {
-			r.queue, r.queued = queueDelivery, text
-		} else {
-			r.queue, r.queued = queueMachine, text
+// lastRecordIn returns where the last record in a broken line seems to start, or -1.
+func lastRecordIn(line string) int {
+	for _, h := range Hosts() {
+		for _, start := range h.client().facts().recordStarts {
+			if i := strings.LastIndex(line, start); i > 0 {
+				return i
+			}
 		}
 	}
-}
-
-// bare returns a raw string that has no escapes, without copying it.
-func bare(raw string) string {
-	if len(raw) < 2 || raw[0] != '"' {
-		return ""
-	}
-	return raw[1 : len(raw)-1]
-}
-
-// unquote returns the text of a raw string, and "" for any other value.
-func unquote(raw string) string { return split.Unquote(raw) }
-
-// textOf returns a copy of a long string.
-func textOf(raw string) string {
-	if len(raw) > maxText || strings.IndexByte(raw, '\\') < 0 {
-		raw = split.Clip(raw, maxText)
-	}
-	return unquote(raw) // which copies if there is an escape
-}
-
-// field returns a copy of a short string.
-func field(raw string) string {
-	if bare(raw) == "" || len(raw) > 4*maxField {
-		return ""
-	}
-	if strings.IndexByte(raw, '\\') < 0 {
-		return strings.Clone(bare(raw))
-	}
-	return unquote(strings.Clone(raw))
-}
-
-// shared is field, without the copy if the value is the last one again.
-func shared(last *string, raw string) string {
-	if bare(raw) != *last || strings.IndexByte(*last, '\\') >= 0 {
-		*last = field(raw)
-	}
-	return *last
-}
-
-// joinedText copies content, which is a string or a list of strings and text
-// blocks, into one raw string.
-func joinedText(content string, limit int) string {
-	if strings.HasPrefix(content, `"`) {
-		return split.Clip(content, limit)
-	}
-	var parts []string
-	split.Elements(content, func(raw string) {
-		if raw[0] == '{' {
-			var b block
-			split.Members(raw, b.set)
-			raw = b.text
-		}
-		if bare(raw) != "" {
-			parts = append(parts, bare(split.Clip(raw, limit)))
-		}
-	})
-	return split.Clip(`"`+strings.Join(parts, `\n`)+`"`, limit+maxField)
-}
-
-// isProgram reports whether the client was started by a program, and not by a person.
-func isProgram(entrypoint string) bool {
-	return strings.HasPrefix(entrypoint, "sdk") || strings.HasSuffix(entrypoint, "action") || entrypoint == "mcp"
+	return -1
 }

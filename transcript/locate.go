@@ -8,7 +8,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -24,23 +23,20 @@ type File struct {
 	ID       string // the session's, or for a subagent its own
 	Size     int64
 	Modified time.Time
+	Host     Host
 }
 
 // Locate finds a session's transcript: at path if it is there, and otherwise
-// by its id under Claude Code's folder. The error wraps fs.ErrNotExist if there
+// by its id under the host's folder. The error wraps fs.ErrNotExist if there
 // is none yet.
-func Locate(claudeDir, path, session string) (string, error) {
+func (h Host) Locate(dir, path, session string) (string, error) {
 	info, err := os.Stat(path)
 	if err == nil && info.Mode().IsRegular() {
-		return path, nil
+		return h.client().current(path), nil
 	}
 	var found []File
-	if session == store.Name(session) && claudeDir != "" {
-		for _, dir := range projectFolders(claudeDir) {
-			if f, ok := stat(filepath.Join(dir, session+extension), session); ok {
-				found = append(found, f)
-			}
-		}
+	if session == store.Name(session) && dir != "" {
+		found = h.client().find(dir, session)
 	}
 	switch {
 	case len(found) > 0: // a move can leave a stale copy behind
@@ -51,47 +47,48 @@ func Locate(claudeDir, path, session string) (string, error) {
 	return "", fmt.Errorf("no transcript for session %q: %w", session, fs.ErrNotExist)
 }
 
-// Sessions lists the sessions' transcripts under Claude Code's folder, newest first.
-func Sessions(claudeDir string) []File {
-	var all []File
-	for _, dir := range projectFolders(claudeDir) {
-		all = append(all, sessionsIn(dir)...)
-	}
-	return newestFirst(all)
+// Sessions lists the sessions' transcripts under the host's folder, newest first.
+func (h Host) Sessions(dir string) []File { return newestFirst(h.client().sessions(dir)) }
+
+// Locate is ClaudeCode.Locate.
+func Locate(claudeDir, path, session string) (string, error) {
+	return ClaudeCode.Locate(claudeDir, path, session)
+}
+
+// Sessions is ClaudeCode.Sessions.
+func Sessions(claudeDir string) []File { return ClaudeCode.Sessions(claudeDir) }
+
+// Newest is Folders.Newest for Claude Code alone.
+func Newest(claudeDir, project string) (File, bool) {
+	return Folders{{ClaudeCode, claudeDir}}.Newest(project)
 }
 
 // Subagents lists the transcripts of a session's subagents, newest first.
 func Subagents(sessionPath string) []File {
-	var all []File
-	root := filepath.Join(strings.TrimSuffix(sessionPath, extension), "subagents")
-	// A folder that cannot be read has no subagents for us.
-	_ = filepath.WalkDir(root, func(path string, _ fs.DirEntry, _ error) error {
-		name, isTranscript := strings.CutSuffix(filepath.Base(path), extension)
-		if id, isAgent := strings.CutPrefix(name, "agent-"); isTranscript && isAgent {
-			if f, ok := stat(path, id); ok {
-				all = append(all, f)
-			}
-		}
-		return nil
-	})
-	return newestFirst(all)
+	return newestFirst(HostOf(sessionPath).client().subagents(sessionPath))
 }
 
-// Newest returns the transcript of the latest session in a project. It is for
-// people: a hook must go by its payload, since sessions run side by side.
-func Newest(claudeDir, project string) (File, bool) {
-	for _, f := range Sessions(claudeDir) {
-		if first, err := FirstRecord(f.Path); err == nil && Project(first.Cwd) == project {
-			return f, true
+// Ancestors returns the files that hold what came before a fork or a rollback,
+// oldest first, each with the Size at which the next one takes over. Other
+// transcripts have none. Read them through [Open].
+func Ancestors(ctx context.Context, path string) []File {
+	const maxAncestors = 64
+	var found []File
+	for client := HostOf(path).client(); len(found) < maxAncestors; {
+		parent, ok := client.parent(ctx, path)
+		if !ok || slices.ContainsFunc(found, func(f File) bool { return f.Path == parent.Path }) {
+			break
 		}
+		found, path = append(found, parent), parent.Path
 	}
-	return File{}, false
+	slices.Reverse(found)
+	return found
 }
 
 // FirstRecord returns the record with which a file's conversation starts. It
 // names the working folder, and in a fork it is a Boundary.
 func FirstRecord(path string) (Record, error) {
-	f, err := store.Open(path)
+	f, err := Open(path)
 	if err != nil {
 		return Record{}, err
 	}
@@ -100,7 +97,7 @@ func FirstRecord(path string) (Record, error) {
 	for _, limit := range []int64{16 << 10, 256 << 20} {
 		var first Record
 		ctx, found := context.WithCancel(context.Background())
-		_, _, err = Scan(ctx, io.NewSectionReader(f, 0, limit), 0, func(r *Record) {
+		err = new(Cursor).Advance(ctx, io.NewSectionReader(f, 0, limit), func(r *Record) {
 			if ctx.Err() == nil && (r.Kind == User || r.Kind == Agent || r.Kind == Boundary) {
 				first = *r
 				found()
@@ -108,44 +105,38 @@ func FirstRecord(path string) (Record, error) {
 		})
 		found()
 		if first.Kind != Other {
+			first.Seq = 0
+			first.Cwd = cmp.Or(first.Cwd, first.Host.client().workingFolder(path))
 			return first, nil
 		}
 	}
 	return Record{}, cmp.Or(err, errors.New(path+" holds no conversation"))
 }
 
-func projectFolders(claudeDir string) []string {
-	root := filepath.Join(claudeDir, "projects")
-	entries, _ := os.ReadDir(root) // no folder, no sessions
-	dirs := make([]string, len(entries))
-	for i, entry := range entries {
-		dirs[i] = filepath.Join(root, entry.Name())
-	}
-	return dirs
-}
-
-func sessionsIn(dir string) (list []File) {
-	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-		return nil // and opening a FIFO would block
-	}
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		// Old clients kept subagents beside their sessions.
-		if id, ok := strings.CutSuffix(entry.Name(), extension); ok && !strings.HasPrefix(id, "agent-") {
-			if f, ok := stat(filepath.Join(dir, entry.Name()), id); ok {
-				list = append(list, f)
-			}
-		}
-	}
-	return list
-}
-
-func stat(path, id string) (File, bool) {
+func (h Host) stat(path, id string) (File, bool) {
 	info, err := os.Stat(path)
 	if err != nil || !info.Mode().IsRegular() {
 		return File{}, false
 	}
-	return File{Path: path, ID: id, Size: info.Size(), Modified: info.ModTime()}, true
+	return File{Path: path, ID: id, Size: info.Size(), Modified: info.ModTime(), Host: h}, true
+}
+
+// entriesOf returns nothing for what is no folder, or cannot be read.
+func entriesOf(dir string) []fs.DirEntry {
+	entries, _ := os.ReadDir(dir) // which does not block on a FIFO
+	return entries
+}
+
+// headOf returns up to n bytes from the start of a transcript.
+func headOf(path string, n int) string {
+	f, err := Open(path)
+	if err != nil {
+		return ""
+	}
+	defer f.Close()
+	buf := make([]byte, n)
+	n, _ = f.ReadAt(buf, 0) // a short file has a short head
+	return strings.TrimPrefix(string(buf[:n]), "\ufeff")
 }
 
 func newestFirst(files []File) []File {

@@ -2,7 +2,7 @@ package transcript
 
 import "strings"
 
-// The client marks its texts with tags that only look like XML: nothing in
+// The clients mark their texts with tags that only look like XML: nothing in
 // them is escaped, so no XML parser reads them.
 
 // leadingTag returns the name of the tag that text starts with.

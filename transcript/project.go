@@ -20,7 +20,7 @@ func Project(dir string) string {
 		return dir // recorded on another system
 	}
 	// Claude Code's own worktrees are usually gone by the time we are asked.
-	dir, _, _ = strings.Cut(dir, filepath.FromSlash("/.claude/worktrees/"))
+	dir, _, _ = strings.Cut(dir, filepath.FromSlash(claudeWorktrees))
 	dir, err := resolve(dir)
 	if err != nil {
 		return dir

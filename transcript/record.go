@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -18,15 +19,17 @@ const (
 	User                 // a prompt, words typed mid-turn, or tool results
 	Agent                // one block of a reply
 	Boundary             // the mark of a compaction
-	Summary              // what replaced a window; it is in Text
+	Summary              // what replaced a window; it is in Text, unless the host encrypted it
 	Injected             // what a hook added to the context; it is in Text
 	Link                 // a pull request of this session; its address is in Text
 )
 
-// Record is the part of one line that carryover uses. Very long texts lose
-// their middle, and have a line with "…" in its place.
+// Record is the part of a line that carryover uses. A line that tells of several
+// things, such as a call and its result, gives as many records. Very long texts
+// lose their middle, and have a line with "…" in its place.
 type Record struct {
 	Kind        Kind
+	Host        Host  // which wrote the line
 	Offset, End int64 // the line's bytes in the file
 	UUID        string
 	Time        time.Time
@@ -54,12 +57,13 @@ type Record struct {
 
 	// Seq numbers the records of a conversation from 1. A Cursor sets it.
 	Seq int64
-	// Abandons, if not zero, says that this prompt went back to an earlier
-	// point: the records from that Seq up to this one no longer count.
+	// Abandons, if not zero, says that the conversation went back here to an
+	// earlier point: the records from that Seq up to this one no longer count.
 	Abandons int64
 
 	id, parent id
 	root       bool // its parent is null, and not just missing
+	sequel     bool // it is not the first of its line
 	sidechain  bool
 	queue      string // the operation of a queue record, or queueDelivery
 	queued     string // the text that the operation is about
@@ -68,7 +72,13 @@ type Record struct {
 	kept       []span // what it preserved, once a Cursor has placed it
 	named      bool   // the person chose the Title
 	titleOf    id     // a record of the session that the Title is for, if it may be another's
+	aside      *aside
 	prepared   func(*Record)
+}
+
+func (r *Record) clone() *Record {
+	c := *r
+	return &c
 }
 
 // span is a run of Seq, with the end left out.
@@ -88,7 +98,7 @@ func (r *Record) Unframed() string {
 	if r.Kind != Summary {
 		return r.Text
 	}
-	return claudeSummary(r.Text)
+	return r.Host.client().unframed(r.Text)
 }
 
 // Place says where in a conversation some words stood.
@@ -142,6 +152,14 @@ func (c Call) Arg(name string) string {
 		return unquote(value)
 	}
 	return gjson.Parse(value).String()
+}
+
+// Purpose returns what the agent said that a shell's line is for, if it did.
+func (c Call) Purpose() string {
+	if c.Does != Shell {
+		return ""
+	}
+	return cmp.Or(c.Arg("description"), c.Arg("justification")) // the second is Codex's
 }
 
 // Texts yields what there is to read in a call: a shell's line, with no name,

@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -13,9 +14,11 @@ type Result struct {
 	IsError  bool
 	Rejected bool // the person refused the call, so it never ran
 
-	output string // a raw JSON string, unescaped only on demand
-	detail string // the short members of the client's own account
-	ending ending
+	output  string // a raw JSON string, unescaped only on demand
+	plain   bool   // output is text instead, and has lost its wrappers
+	spilled string
+	detail  string // the short members of the client's own account
+	ending  ending
 }
 
 // ending is what a host's record says of how a call ended. It has exported
@@ -25,6 +28,13 @@ type ending struct {
 	HasStatus  bool
 	Benign     bool
 	Unfinished bool
+}
+
+// exit records a status. A command that was killed or never started has -1, or none.
+func (r *Result) exit(status string) {
+	n, err := strconv.Atoi(status)
+	r.IsError = err != nil || n != 0
+	r.ending.Status, r.ending.HasStatus = n, err == nil && n != -1
 }
 
 // Unfinished reports whether the call did not run to its end, so that the result
@@ -48,15 +58,30 @@ func (r Result) ExitStatus() (status int, known bool) {
 func (r Result) Benign() bool { return r.ending.Benign }
 
 // Text returns what the tool itself gave: Output without the host's wrappers.
-func (r Result) Text() string { return claudeText(r.Output(), r.IsError) }
+func (r Result) Text() string {
+	if r.plain {
+		return r.output
+	}
+	return claudeText(r.Output(), r.IsError)
+}
 
 // Spilled returns the path, as the host recorded it, of the file that has an
-// output too large for the context. Text is then only its start. A tool can
+// output too large for the context. Text is then only a part. A tool can
 // print the same mark, so look for the file's name among the session's own.
-func (r Result) Spilled() string { return claudeSpilled(r.output) }
+func (r Result) Spilled() string {
+	if r.plain {
+		return r.spilled
+	}
+	return claudeSpilled(r.output)
+}
 
 // Output returns the text that the agent was given.
-func (r Result) Output() string { return withoutElement(unquote(r.output), "system-reminder") }
+func (r Result) Output() string {
+	if r.plain {
+		return r.output
+	}
+	return claudeOutput(r.output)
+}
 
 // Detail returns a short field of the client's own account of the result, by
 // its path, such as "backgroundTaskId" or "task.id".

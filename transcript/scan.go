@@ -38,6 +38,7 @@ func Scan(ctx context.Context, r io.Reader, offset int64, visit func(*Record)) (
 type manner struct {
 	prepare func(*Record) func(*Record)
 	terse   bool
+	keep    keep
 }
 
 func scan(ctx context.Context, r io.Reader, offset int64, m manner, visit func(*Record)) (end int64, counts Counts, err error) {
@@ -76,10 +77,10 @@ func (m manner) decodeBatch(records []Record, batch lines.Batch, offset int64, r
 	if offset == 0 && (strings.HasPrefix(data, "\xff\xfe") || strings.HasPrefix(data, "\xfe\xff")) {
 		return decoded{err: errUTF16}
 	}
-	lineDecoder := decoder{terse: m.terse}
+	lineDecoder := newDecoder(m)
 	for line := range strings.Lines(data) {
 		size := int64(len(line)) + batch.Elided
-		if batch.Elided = 0; !d.add(&lineDecoder, line, size) {
+		if batch.Elided = 0; !d.add(lineDecoder, line, size) {
 			d.counts.Torn = 1
 			break
 		}
@@ -98,22 +99,23 @@ func (d *decoded) add(dec *decoder, line string, size int64) bool {
 		}
 		return finished
 	}
-	d.records = append(d.records, Record{Offset: d.end, End: d.end + size})
-	r := &d.records[len(d.records)-1]
-	whole, known := dec.decode(text, r)
-	if !whole && finished {
+	first := len(d.records)
+	verdict := dec.decode(text, &d.records)
+	if verdict == broken && finished {
 		d.counts.Broken++
 		// After a crash the client appends its next record to the half line.
-		if start := strings.LastIndex(text, `{"parentUuid":`); start > 0 {
-			whole, known = dec.decode(text[start:], r)
+		if start := lastRecordIn(text); start > 0 {
+			verdict = dec.decode(text[start:], &d.records)
 		}
 	}
-	if !whole {
-		d.records = d.records[:len(d.records)-1]
+	if verdict == broken {
 		return finished
 	}
+	for i := first; i < len(d.records); i++ {
+		d.records[i].Offset, d.records[i].End, d.records[i].sequel = d.end, d.end+size, i > first
+	}
 	d.counts.Records++
-	if !known {
+	if verdict == unknown {
 		d.counts.Unknown++
 	}
 	return true

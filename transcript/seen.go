@@ -76,6 +76,9 @@ func (s *seen) add(r *Record) bool {
 	return true
 }
 
+// next returns the Seq of the record to come.
+func (s *seen) next() int64 { return s.Forgotten + int64(s.len()) + 1 }
+
 func (s *seen) len() int { return len(s.IDs) / idSize }
 
 // at returns the id at a place, counted from 1.

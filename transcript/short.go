@@ -23,58 +23,18 @@ func (o shortObject) String() string {
 	return "{" + string(o[1:]) + "}"
 }
 
-// detail is the client's own account of a result, which mostly repeats it.
-type detail struct {
-	short                shortObject
-	answers, annotations string // raw, like an envelope's
-	benign, unfinished   bool
-}
-
-// walk reads and passes the current value of a line.
-func (d *detail) walk(line *split.Walk) {
-	*d = detail{short: d.short[:0]}
-	w := line.Object()
-	for w.Next() {
-		raw := w.Value()
-		d.note(w.Key, raw)
-		switch {
-		case w.Key == "answers":
-			d.answers = raw
-		case w.Key == "annotations":
-			d.annotations = raw
-		case len(raw) <= maxField/2:
-			d.short.add(w.Key, raw)
-		case w.Key == "plan" && raw[0] == '"':
-			d.short.add(w.Key, split.Clip(raw, maxOutput))
-		}
-	}
-	line.Past(&w)
-}
-
-// note picks out what says how the call ended.
-func (d *detail) note(key, raw string) {
-	switch key {
-	case "returnCodeInterpretation":
-		d.benign = bare(raw) != ""
-	case "backgroundTaskId", "interrupted", "isAsync":
-		d.unfinished = d.unfinished || raw == "true" || bare(raw) != ""
-	case "status":
-		d.unfinished = d.unfinished || raw == `"async_launched"` || raw == `"teammate_spawned"`
-	}
-}
-
-// shortInput copies a call's arguments, less the bulk of file contents.
-func shortInput(input string) string {
-	if len(input) <= maxArgument && strings.HasPrefix(input, "{") {
+// input copies a call's arguments, less the bulk of file contents.
+func (k keep) input(input string) string {
+	if len(input) <= k.of(maxArgument) && strings.HasPrefix(input, "{") {
 		return strings.Clone(input)
 	}
 	short := make(shortObject, 0, 4*maxArgument)
 	split.Members(input, func(key, raw string) {
 		limit := maxArgument
-		if key == "command" || key == "plan" || raw[0] != '"' {
+		if key == "command" || key == "cmd" || key == "plan" || raw[0] != '"' {
 			limit = maxOutput
 		}
-		if len(raw) <= limit {
+		if limit = k.of(limit); len(raw) <= limit {
 			short.add(key, raw)
 		} else if raw[0] == '"' {
 			short.add(key, split.Clip(raw, limit))

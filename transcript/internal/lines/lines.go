@@ -12,10 +12,8 @@ import (
 // BatchSize is the size of the buffers that Next fills.
 const BatchSize = 256 << 10
 
-const (
-	exactLine    = 1 << 20  // a line up to this size is never shortened
-	keptOfString = 96 << 10 // of each end, which is more than any record keeps
-)
+// exactLine is the size up to which a line is never shortened.
+const exactLine = 1 << 20
 
 // Batch is some whole lines. Only the last of a stream may lack its newline.
 type Batch struct {
@@ -35,14 +33,16 @@ func (b Batch) Size() int64 { return b.Skipped + b.Elided + int64(len(b.Data)) }
 type Reader struct {
 	r       io.Reader
 	maxLine int64
+	keep    int    // of each end of a long string
 	rest    []byte // the start of a line that the last batch ended in
 	long    []byte // reused for lines that outgrow a buffer
 }
 
 // NewReader returns a Reader that skips lines of more than maxLine bytes. A line
-// of JSON is first shortened, so that a large image does not hide the words beside it.
-func NewReader(r io.Reader, maxLine int64) *Reader {
-	return &Reader{r: r, maxLine: maxLine}
+// of JSON is first shortened, so that a large image does not hide the words beside it:
+// what goes lies well inside what cutting a string to maxString bytes would remove.
+func NewReader(r io.Reader, maxLine int64, maxString int) *Reader {
+	return &Reader{r: r, maxLine: maxLine, keep: maxString * 3 / 4}
 }
 
 // Next returns the next batch, and io.EOF along with the last. The batch lies
@@ -70,7 +70,7 @@ func (r *Reader) longLine(buf []byte) (Batch, error) {
 		}
 		if size += int64(len(line)); !over {
 			if r.long = append(r.long, line...); size > exactLine {
-				r.long = short.Shorten(r.long, keptOfString)
+				r.long = short.Shorten(r.long, r.keep)
 			}
 			over = int64(len(r.long)) > r.maxLine
 		}

@@ -21,7 +21,7 @@ func TestBatchesAreWholeLines(t *testing.T) {
 		"over the limit":       {in: "a\n" + over + "b\n", want: "a\nb\n", skipped: len(over)},
 		"over, and unfinished": {in: "a\n" + over[:len(over)-1], want: "a\n"},
 	} {
-		r := NewReader(iotest.HalfReader(strings.NewReader(c.in)), limit)
+		r := NewReader(iotest.HalfReader(strings.NewReader(c.in)), limit, BatchSize)
 		var got strings.Builder
 		skipped := 0
 		for err := error(nil); !errors.Is(err, io.EOF); {

@@ -5,33 +5,19 @@ import (
 	"context"
 	"io"
 	"path/filepath"
-	"slices"
 
 	"github.com/carryover/carryover/transcript/internal/lines"
 	"github.com/carryover/carryover/transcript/store"
 )
 
-const maxAncestors = 16
-
-// Ancestors returns the files that hold what came before a fork, oldest first,
-// each with the Size at which the next one takes over. A fork starts with a
-// copy of its parent's last boundary, so the parent is the neighbour in which
-// that boundary has conversation above it. Other transcripts have none.
-func Ancestors(ctx context.Context, path string) []File {
-	var found []File
-	for len(found) < maxAncestors {
-		first, err := FirstRecord(path)
-		if err != nil || first.Kind != Boundary || first.UUID == "" {
-			break
-		}
-		parent, ok := parentOf(ctx, path, first.UUID)
-		if !ok {
-			break
-		}
-		found, path = append(found, parent), parent.Path
+// parent goes by the copy of its parent's last boundary that a fork starts with:
+// the parent is the neighbour in which that boundary has conversation above it.
+func (claude) parent(ctx context.Context, path string) (File, bool) {
+	first, err := FirstRecord(path)
+	if err != nil || first.Kind != Boundary || first.UUID == "" {
+		return File{}, false
 	}
-	slices.Reverse(found)
-	return found
+	return parentOf(ctx, path, first.UUID)
 }
 
 func parentOf(ctx context.Context, path, boundary string) (File, bool) {
@@ -56,7 +42,7 @@ func offsetOf(ctx context.Context, path, uuid string) (found int64, ok bool) {
 		return 0, false
 	}
 	defer f.Close()
-	reader, buf := lines.NewReader(f, maxLine), make([]byte, lines.BatchSize)
+	reader, buf := lines.NewReader(f, maxLine, maxText), make([]byte, lines.BatchSize)
 	for offset := int64(0); err == nil && !ok && ctx.Err() == nil; {
 		var batch lines.Batch
 		batch, err = reader.Next(buf)

@@ -15,7 +15,7 @@ func TestSettingsComeFromTheirOwnLine(t *testing.T) {
 	})
 	line := rapid.SliceOfDistinct(member, func(m string) string { key, _, _ := strings.Cut(m, ":"); return key })
 	rapid.Check(t, func(t *rapid.T) {
-		var d decoder
+		var d claudeDecoder
 		var members []string
 		for range 6 {
 			members = rapid.OneOf(line, rapid.Just(members), rapid.Just(members[:len(members)/2])).Draw(t, "members")

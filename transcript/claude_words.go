@@ -167,13 +167,6 @@ func withoutImages(text string) string {
 	return without(without(text, "[Image #", "]"), "[Image: source:", "]")
 }
 
-// isSlashCommand tells "/review now" from a prompt that starts with a path.
-func isSlashCommand(text string) bool {
-	first, _, _ := strings.Cut(text, " ")
-	return len(first) > 1 && first[0] == '/' && !strings.ContainsAny(first[1:], "/.") &&
-		!slices.Contains([]string{"/tmp", "/etc", "/usr", "/var", "/home", "/opt"}, first)
-}
-
 // addressesClient lists the commands whose arguments the agent is not meant to act on.
 func addressesClient(command string) bool {
 	switch command {
@@ -236,8 +229,4 @@ func noticesIn(text string) (list []Notice) {
 		}
 	}
 	return list
-}
-
-func hasAnyPrefix(text string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(text, p) })
 }

@@ -114,10 +114,10 @@ func decodeAgent(e *envelope, r *Record) bool {
 	return e.apiError || eachBlock(&e.message, r, func(b block) {
 		r.Kind = Agent
 		switch {
-		case b.kind == "text" && len(r.Text) < 2*maxText:
-			r.Text = joinLines(r.Text, textOf(b.text))
+		case b.kind == "text" && len(r.Text) < 2*e.keep.of(maxText):
+			r.Text = joinLines(r.Text, e.keep.text(b.text))
 		case b.kind == "tool_use":
-			r.Calls = append(r.Calls, claudeCall(field(b.id), field(b.tool), shortInput(b.input)))
+			r.Calls = append(r.Calls, claudeCall(field(b.id), field(b.tool), e.keep.input(b.input)))
 		}
 	})
 }
@@ -126,10 +126,10 @@ func decodeUser(e *envelope, r *Record) bool {
 	var text string
 	known := eachBlock(&e.message, r, func(b block) {
 		switch {
-		case b.kind == "text" && len(text) < 2*maxText:
-			text = joinLines(text, textOf(b.text))
+		case b.kind == "text" && len(text) < 2*e.keep.of(maxText):
+			text = joinLines(text, e.keep.text(b.text))
 		case b.kind == "tool_result":
-			r.Results = append(r.Results, Result{Call: Call{ID: field(b.id)}, IsError: b.isError, output: joinedText(b.content, maxOutput)})
+			r.Results = append(r.Results, Result{Call: Call{ID: field(b.id)}, IsError: b.isError, output: joinedText(b.content, e.keep.of(maxOutput))})
 		}
 	})
 	r.Interrupted = strings.HasPrefix(text, "[Request interrupted")
@@ -146,7 +146,7 @@ func decodeUser(e *envelope, r *Record) bool {
 		decodeUserShell(r, text)
 	case known:
 		r.Kind, r.Prompt, r.Parent = User, true, field(e.parent)
-		if plan := textOf(e.plan); plan != "" {
+		if plan := e.keep.text(e.plan); plan != "" {
 			r.Words = []Words{{Place: Plan, Text: plan}}
 		} else {
 			r.Words = appendWords(nil, Prompt, text)
@@ -162,7 +162,7 @@ func decodeResults(e *envelope, r *Record, trailing string) {
 		result.ending = claudeEnding(bare(result.output), result.IsError, e)
 		if result.IsError && isRejection(bare(result.output)) {
 			result.Rejected = true
-			reason := textOf(e.feedback)
+			reason := e.keep.text(e.feedback)
 			if reason == "" {
 				reason = rejectionReason(result.Output())
 			}
@@ -182,7 +182,6 @@ func decodeResults(e *envelope, r *Record, trailing string) {
 // decodeUserShell turns a command that the person ran with "!" into a call and
 // its output into a result: it commits and tests as well as the agent's would.
 func decodeUserShell(r *Record, text string) {
-	quote := func(s string) string { return string(gjson.AppendJSONString(nil, s)) }
 	switch {
 	case strings.HasPrefix(text, "<bash-input>"):
 		r.Kind = User
@@ -192,11 +191,4 @@ func decodeUserShell(r *Record, text string) {
 		r.Kind = User
 		r.Results = []Result{{Call: Call{ID: userCall}, output: quote(joinLines(element(text, "bash-stdout"), element(text, "bash-stderr")))}}
 	}
-}
-
-func joinLines(a, b string) string {
-	if a == "" || b == "" {
-		return a + b
-	}
-	return a + "\n" + b
 }
