@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -50,6 +51,12 @@ func unchanged(path string) (Change, error) {
 
 // Empty reports whether there is nothing to do.
 func (c Change) Empty() bool { return c.before.equal(c.after) }
+
+// Deletes reports whether the file will be gone.
+func (c Change) Deletes() bool { return c.before.Exists && !c.after.Exists }
+
+// pending returns the changes that are not empty.
+func pending(changes []Change) []Change { return slices.DeleteFunc(changes, Change.Empty) }
 
 // Diff returns the change as a unified diff. Secrets in the lines around it are masked.
 func (c Change) Diff() string {

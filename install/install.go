@@ -43,7 +43,7 @@ func (s Setup) Register(cues *bool) (Change, error) {
 	}
 	found := f.Hooks(s.Binary)
 	withCues := slices.ContainsFunc(hooks.Events(), func(e hooks.Event) bool {
-		return e.Cues && slices.ContainsFunc(found, func(h settings.Hook) bool { return h.Event == e.Name })
+		return e.Cues && slices.ContainsFunc(found, func(h settings.Hook) bool { return h.Does(e) })
 	})
 	if cues != nil {
 		withCues = *cues

@@ -25,8 +25,8 @@ func TestMarketplaceLeadsToThePlugin(t *testing.T) {
 }
 
 func TestSkillWithoutThePlugin(t *testing.T) {
-	got := skillFor("/my $tools/carryover")
-	if !strings.Contains(got, "\n'/my $tools/carryover' recall ") || !strings.Contains(got, "name: "+skillName) || strings.Contains(got, "PLUGIN") {
+	got := recallSkill().text("carryover-recall", "/my $tools/carryover")
+	if !strings.Contains(got, "\n'/my $tools/carryover' recall ") || !strings.Contains(got, "name: carryover-recall\n") || strings.Contains(got, "PLUGIN") {
 		t.Errorf("got:\n%s", got)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/carryover/carryover/install/internal/settings"
@@ -40,8 +41,9 @@ func (s Setup) record(c Change, now time.Time) (backup string, err error) {
 	if !c.first {
 		return backup, nil
 	}
-	r := receipt{Version: receiptVersion, Path: c.Path, Original: c.before}
-	for dir := filepath.Dir(c.Path); missing(dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+	// A folder that was made for another file goes with whichever is removed last.
+	r, shared := receipt{Version: receiptVersion, Path: c.Path, Original: c.before}, madeFolders(s.Store)
+	for dir := filepath.Dir(c.Path); (missing(dir) || slices.Contains(shared, dir)) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		r.Made = append(r.Made, dir)
 	}
 	data, err := json.Marshal(r)
@@ -49,6 +51,16 @@ func (s Setup) record(c Change, now time.Time) (backup string, err error) {
 		return "", err
 	}
 	return backup, s.Store.WriteFile(receiptPath(s.Store, c.Path), data)
+}
+
+func madeFolders(s store.Store) (made []string) {
+	dir := filepath.Dir(receiptPath(s, ""))
+	entries, _ := os.ReadDir(dir) // there may be no receipt yet
+	for _, entry := range entries {
+		r, _ := loadReceipt(filepath.Join(dir, entry.Name()))
+		made = append(made, r.Made...)
+	}
+	return made
 }
 
 func missing(path string) bool {
@@ -59,8 +71,12 @@ func missing(path string) bool {
 // readReceipt reports false where there is none to trust. Removal works
 // without one, and may then leave or lose an empty list.
 func readReceipt(s store.Store, path string) (receipt, bool) {
+	return loadReceipt(receiptPath(s, path))
+}
+
+func loadReceipt(file string) (receipt, bool) {
 	var r receipt
-	data, err := store.ReadFile(receiptPath(s, path), 2*settings.MaxSize)
+	data, err := store.ReadFile(file, 2*settings.MaxSize)
 	if err != nil || json.Unmarshal(data, &r) != nil || r.Version != receiptVersion {
 		return receipt{}, false
 	}

@@ -2,52 +2,109 @@ package install
 
 import (
 	"bytes"
-	_ "embed"
+	"embed"
+	"errors"
 	"path/filepath"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 )
 
-//go:embed plugin/skills/recall/SKILL.md
-var pluginSkill string
-
-// skillName names the skill outside the plugin, where "recall" may be taken.
-const skillName = "carryover-recall"
+//go:embed plugin/skills
+var pluginSkills embed.FS
 
 // skillMark tells a skill that init wrote from one that the user has taken over.
 const skillMark = "<!-- `carryover init` replaces and removes this file. Delete this line to make it yours. -->\n"
 
-// skillFor returns the plugin's skill with commands that run binary.
-func skillFor(binary string) string {
+// skill is one of the plugin's skills, as init writes it.
+type skill struct {
+	source string   // its name in the plugin
+	names  []string // outside the plugin; it gets the first that the user has not taken
+}
+
+func recallSkill() skill { return skill{"recall", []string{"carryover-recall"}} }
+
+func skills() []skill {
+	return []skill{recallSkill(), {"pin", []string{"pin", "carryover-pin"}}}
+}
+
+// text returns the skill under a name, with commands that run binary.
+func (k skill) text(name, binary string) string {
 	const launcher = `sh "${CLAUDE_PLUGIN_ROOT}/scripts/carryover"`
 	if quoted, err := syntax.Quote(binary, syntax.LangBash); err == nil {
 		binary = quoted
 	}
-	return strings.NewReplacer(launcher, binary, "name: recall", "name: "+skillName).Replace(pluginSkill)
+	data, _ := pluginSkills.ReadFile("plugin/skills/" + k.source + "/SKILL.md") // it is embedded
+	return strings.NewReplacer(launcher, binary, "name: "+k.source, "name: "+name).Replace(string(data))
 }
 
-func (s Setup) skillPath() string {
-	return filepath.Join(filepath.Dir(s.Settings), "skills", skillName, "SKILL.md")
-}
+func skillPath(dir, name string) string { return filepath.Join(dir, "skills", name, "SKILL.md") }
 
 // AddSkill plans to put the recall skill beside the settings file, or to bring
 // it up to date.
 func (s Setup) AddSkill() (Change, error) {
-	c, err := unchanged(s.skillPath())
-	if c.first = !c.before.Exists; c.first || marked(c.before) {
-		c.after = content{Exists: true, Data: []byte(skillFor(s.Binary) + "\n" + skillMark)}
-	}
-	return c, err
+	changes, err := s.planSkill(recallSkill(), true, nil)
+	return changes[0], err
 }
 
 // RemoveSkill plans to undo AddSkill.
 func (s Setup) RemoveSkill() (Change, error) {
-	c, err := unchanged(s.skillPath())
-	if c.last = marked(c.before); c.last {
-		c.after = content{}
+	changes, err := s.planSkill(recallSkill(), false, nil)
+	return changes[0], err
+}
+
+// AddSkills is AddSkill for every skill, those that are commands of the user's
+// included. It takes no name that a skill or command has beside the settings
+// file or in one of the other folders, since one would hide the other.
+func (s Setup) AddSkills(others ...string) ([]Change, error) { return s.planSkills(true, others) }
+
+// RemoveSkills plans to undo AddSkills.
+func (s Setup) RemoveSkills() ([]Change, error) { return s.planSkills(false, nil) }
+
+func (s Setup) planSkills(wanted bool, others []string) ([]Change, error) {
+	var all []Change
+	for _, k := range skills() {
+		changes, err := s.planSkill(k, wanted, others)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, changes...)
 	}
-	return c, err
+	return pending(all), nil
+}
+
+// planSkill returns a Change for each of the skill's names.
+func (s Setup) planSkill(k skill, wanted bool, others []string) (changes []Change, err error) {
+	dir := filepath.Dir(s.Settings)
+	for i, name := range k.names {
+		c, readErr := unchanged(skillPath(dir, name))
+		// The last name is ours alone, so only an earlier one can be another's.
+		yields := i < len(k.names)-1 && taken(name, append([]string{dir}, others...))
+		switch {
+		case readErr != nil && !yields:
+			err = errors.Join(err, readErr)
+		case wanted && !yields:
+			if c.first = !c.before.Exists; c.first || marked(c.before) {
+				c.after = content{Exists: true, Data: []byte(k.text(name, s.Binary) + "\n" + skillMark)}
+			}
+			wanted = false
+		case marked(c.before):
+			c.after, c.last = content{}, true
+		}
+		changes = append(changes, c)
+	}
+	return changes, err
+}
+
+// taken reports whether one of the folders has a skill or command of the user's by that name.
+func taken(name string, dirs []string) bool {
+	for _, dir := range dirs {
+		c, _ := read(skillPath(dir, name))
+		if c.Exists && !marked(c) || !missing(filepath.Join(dir, "commands", name+".md")) {
+			return true
+		}
+	}
+	return false
 }
 
 func marked(c content) bool { return bytes.Contains(c.Data, bytes.TrimSpace([]byte(skillMark))) }

@@ -16,9 +16,9 @@ type initCmd struct {
 	Scope  install.Scope `enum:"user,project,local" default:"user" help:"Whose settings to change: user (every project), project (this folder, shared) or local (this folder, private)."`
 	Yes    bool          `short:"y" help:"Make the change without asking."`
 	Print  bool          `xor:"mode" help:"Print the hooks as JSON, for pasting, and change nothing."`
-	Remove bool          `xor:"mode" help:"Take the hooks and the skill away. The archive and notes stay."`
+	Remove bool          `xor:"mode" help:"Take the hooks and the skills away. The archive and notes stay."`
 	Cues   *bool         `negatable:"" help:"Also register the hook that delivers folder cues from MEMHOOKS.md."`
-	Skill  bool          `negatable:"" default:"true" help:"Offer the skill that teaches the agent to search earlier sessions."`
+	Skill  bool          `negatable:"" default:"true" help:"Offer the skills: /pin, and the one that teaches the agent to search earlier sessions."`
 	Import *bool         `negatable:"" help:"Archive the sessions that exist already, and from now on every session. --yes alone does not."`
 }
 
@@ -91,17 +91,29 @@ func (r initRun) offerSkill() error {
 	if !r.flags.Skill {
 		return nil
 	}
-	change, err := r.AddSkill()
-	if err != nil || change.Empty() {
+	changes, err := r.AddSkills(r.claudeDir, filepath.Dir(install.Project.Settings(r.claudeDir, r.workDir)))
+	if err != nil || len(changes) == 0 {
 		return err
 	}
 	r.out.Line()
-	r.out.Wrapped("", "The recall skill teaches the agent to search your earlier sessions.")
-	if !r.flags.Yes && !r.ask("Write it to "+r.tilde(change.Path)+"?") {
-		r.note("The skill was left out. `carryover init --yes` adds it.")
+	r.out.Wrapped("", "The skills teach the agent to search your earlier sessions, and give you a command to pin a note.")
+	if !r.flags.Yes && !r.ask("Write them to "+r.tilde(filepath.Dir(filepath.Dir(changes[0].Path)))+"?") {
+		r.note("The skills were left out. `carryover init --yes` adds them.")
 		return nil
 	}
-	return r.apply(change, "Wrote")
+	return r.applyAll(changes)
+}
+
+// applyAll writes or deletes whole files.
+func (r initRun) applyAll(changes []install.Change) (err error) {
+	for _, change := range changes {
+		did := "Wrote"
+		if change.Deletes() {
+			did = "Deleted"
+		}
+		err = errors.Join(err, r.apply(change, did))
+	}
+	return err
 }
 
 func (r initRun) remove() error {
@@ -109,32 +121,32 @@ func (r initRun) remove() error {
 	if err != nil {
 		return untouched(err)
 	}
-	skill, err := r.RemoveSkill()
+	skills, err := r.RemoveSkills()
 	if err != nil {
 		return untouched(err)
 	}
 	// The project's two settings files share one folder of skills.
 	for _, scope := range r.found().Scopes {
 		if other := scope.Settings(r.claudeDir, r.workDir); other != r.Settings && filepath.Dir(other) == filepath.Dir(r.Settings) {
-			skill = install.Change{}
+			skills = nil
 		}
 	}
 	switch {
 	case !change.Empty():
 		r.showDiff(change)
-	case skill.Empty():
+	case len(skills) == 0:
 		r.out.Wrapped("", "There is nothing of carryover's in "+r.tilde(r.Settings)+".")
 		r.noteOthers()
 		return nil
 	}
-	if !skill.Empty() {
+	for _, skill := range skills {
 		r.out.Wrapped("", "The skill "+r.tilde(skill.Path)+" will be deleted.")
 	}
 	if err := r.confirm(); err != nil {
 		return err
 	}
-	// The skill goes first, so that a folder made for the settings can follow them.
-	if err := errors.Join(r.apply(skill, "Deleted"), r.apply(change, "Removed the hooks from")); err != nil {
+	// The skills go first, so that a folder made for the settings can follow them.
+	if err := errors.Join(r.applyAll(skills), r.apply(change, "Removed the hooks from")); err != nil {
 		return err
 	}
 	r.out.Wrapped("  ", "The archive and notes stay in "+r.tilde(r.Store.Dir)+".")

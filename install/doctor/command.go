@@ -79,18 +79,23 @@ func (e *exam) checkProgram(ctx context.Context, l layer, command string) {
 	}
 }
 
-func (e *exam) checkLauncher(ctx context.Context) {
-	var launcher string
-	list, _ := store.ReadFile(filepath.Join(e.ClaudeDir, "plugins", "installed_plugins.json"), 16<<20)
+// pluginDir returns where the client has installed the plugin, or "".
+func (e *exam) pluginDir() (found string) {
+	list, _ := store.ReadFile(filepath.Join(e.ClaudeDir, "plugins", "installed_plugins.json"), settings.MaxSize)
 	for _, dir := range gjson.GetBytes(list, "plugins."+gjson.Escape(e.found.Plugin)+".#.installPath").Array() {
-		path := filepath.Join(dir.Str, "scripts", "carryover")
-		if _, err := os.Stat(path); err == nil && filepath.IsAbs(path) {
-			launcher = path
+		if _, err := os.Stat(launcherIn(dir.Str)); err == nil && filepath.IsAbs(dir.Str) {
+			found = dir.Str
 		}
 	}
-	if launcher == "" {
+	return found
+}
+
+func launcherIn(pluginDir string) string { return filepath.Join(pluginDir, "scripts", "carryover") }
+
+func (e *exam) checkLauncher(ctx context.Context) {
+	if dir := e.pluginDir(); dir == "" {
 		e.fail("run `claude plugin install "+e.found.Plugin+"`", "The plugin is enabled, but its files are not installed.")
-	} else if err := e.probe(ctx, "/bin/sh", launcher); err != nil {
+	} else if err := e.probe(ctx, "/bin/sh", launcherIn(dir)); err != nil {
 		e.fail("put carryover on PATH or in ~/go/bin, as `make install` does", "The plugin cannot run the binary: %v.", err)
 	} else {
 		e.ok("The plugin finds and runs the binary.")

@@ -11,9 +11,11 @@ import (
 	"testing"
 	"time"
 
+	"github.com/carryover/carryover/hooks"
 	"github.com/carryover/carryover/hooks/capture"
 	"github.com/carryover/carryover/hooks/journal"
 	"github.com/carryover/carryover/install"
+	"github.com/carryover/carryover/install/internal/settings"
 	"github.com/carryover/carryover/testdata/fake"
 	"github.com/carryover/carryover/testdata/sandbox"
 )
@@ -101,6 +103,16 @@ func (p *patient) compacted(journaled journal.Kind, arrived bool) {
 	}
 }
 
+// firstRelease returns the settings that the first release wrote.
+func firstRelease(binary string) string {
+	f, _ := settings.Parse("", nil)
+	f.Sync(binary, []hooks.Event{
+		{Name: "PreCompact", Timeout: 30}, {Name: "SubagentStop", Matcher: "^$", Timeout: 10}, {Name: "SessionStart", Timeout: 15},
+		{Name: "Stop", Timeout: 10}, {Name: "SessionEnd", Timeout: 5},
+	}, nil)
+	return string(f.Bytes())
+}
+
 func TestFindings(t *testing.T) {
 	const local = "shop/.claude/settings.local.json"
 	for _, c := range []struct {
@@ -113,6 +125,15 @@ func TestFindings(t *testing.T) {
 		{"fail hooks: No hook is registered", func(p *patient) { p.write("claude/settings.json", "") }},
 		{"fail hooks: Not registered: Stop. => run `carryover init`", func(p *patient) { p.edit(`["hook", "Stop"]`, `["watch"]`) }},
 		{"warn hooks: Entries in ROOT/claude/settings.json are repeated, or not as this release writes them: PreCompact", func(p *patient) { p.edit(`"timeout": 30`, `"timeout": 1`) }},
+		{"warn hooks: The install is older than this release, which needs these for reminders and pins: SubagentStop, UserPromptSubmit, PreToolUse, PostToolUse, PostToolUseFailure. => run `carryover init`", func(p *patient) {
+			p.write("claude/settings.json", firstRelease(p.Binary))
+		}},
+		{"=> run `claude plugin update carryover@a.b`", func(p *patient) {
+			p.write("claude/settings.json", "")
+			p.plugin(workingHook)
+			p.write("cache/hooks/hooks.json", firstRelease("/bin/sh"))
+		}},
+		{"ok hooks: Registered in", func(p *patient) { p.write("claude/settings.json", string(install.Block(p.Binary, true))) }},
 		{"=> remove one: `carryover init --remove --scope local`", func(p *patient) { p.register(local, p.Binary) }},
 		{"=> remove one: `claude plugin uninstall carryover@a.b`", func(p *patient) { p.plugin(workingHook) }},
 		{"ok hooks: Registered in", func(p *patient) {

@@ -50,10 +50,13 @@ func (e *exam) checkFired(context.Context) {
 	var times []string
 	last := time.Time{}
 	for _, event := range hooks.Events() {
+		if event.Remind {
+			continue // the check on lessons counts what they tell
+		}
 		if at := journal.LastFired(e.Store, event.Name); !at.IsZero() {
 			times = append(times, event.Name+" "+e.ago(at))
 			last = slices.MaxFunc([]time.Time{last, at}, time.Time.Compare)
-		} else if !event.Cues || e.serves(event) {
+		} else if e.serves(event) || !event.Cues && e.pluginServes(event) {
 			times = append(times, event.Name+" not yet")
 		}
 	}

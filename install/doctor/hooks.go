@@ -2,11 +2,15 @@ package doctor
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/carryover/carryover/hooks"
 	"github.com/carryover/carryover/install/internal/settings"
+	"github.com/carryover/carryover/transcript/store"
 )
 
 // registered returns the files that hold a hook of carryover's.
@@ -28,7 +32,7 @@ func (e *exam) checkHooks(context.Context) {
 		e.fail("run `carryover init`", "No hook is registered.")
 		return
 	}
-	var places, missing []string
+	var places []string
 	files := e.registered()
 	for _, l := range files {
 		places = append(places, "in "+l.path)
@@ -37,14 +41,15 @@ func (e *exam) checkHooks(context.Context) {
 	if e.found.Plugin != "" {
 		places = append(places, "through the plugin "+e.found.Plugin)
 	}
-	for _, event := range hooks.Events() {
-		if !event.Cues && e.found.Plugin == "" && !e.serves(event) {
-			missing = append(missing, event.Name)
-		}
+	fix := "run `claude plugin update " + e.found.Plugin + "`"
+	if len(files) > 0 {
+		fix = files[0].repair()
 	}
-	switch {
+	switch missing := e.missing(); {
+	case slices.ContainsFunc(missing, e.losesDigests):
+		e.fail(fix, "Not registered: %s.", eventNames(missing))
 	case len(missing) > 0:
-		e.fail(files[0].repair(), "Not registered: %s.", strings.Join(missing, ", "))
+		e.warn(fix, "The install is older than this release, which needs these for reminders and pins: %s.", eventNames(missing))
 	case len(places) == 1:
 		e.ok("Registered %s.", places[0])
 	default:
@@ -56,13 +61,58 @@ func (e *exam) checkHooks(context.Context) {
 	}
 }
 
+// missing returns the hooks that neither settings nor the plugin register.
+func (e *exam) missing() []hooks.Event {
+	return slices.DeleteFunc(hooks.Events(), func(event hooks.Event) bool {
+		return event.Cues || e.serves(event) || e.pluginServes(event)
+	})
+}
+
+// pluginServes goes by the installed copy of the plugin, which may be older than
+// the binary. If that cannot be read, checkLauncher says so.
+func (e *exam) pluginServes(event hooks.Event) bool {
+	if e.found.Plugin == "" {
+		return false
+	}
+	dir := e.pluginDir()
+	data, err := store.ReadFile(filepath.Join(dir, "hooks", "hooks.json"), settings.MaxSize)
+	return dir == "" || err != nil || gjson.GetBytes(data, "hooks."+event.Name).Exists()
+}
+
+// losesDigests tells a missing hook from one that an older init did not write,
+// or wrote with another matcher.
+func (e *exam) losesDigests(event hooks.Event) bool {
+	older := event
+	if event.Name == "SubagentStop" {
+		older.Matcher = olderMatcher
+	}
+	return !event.Remind && event.Name != "UserPromptSubmit" && !e.serves(older)
+}
+
+// olderMatcher is what the first release put on SubagentStop. It works, but for
+// sessions under --agent.
+const olderMatcher = "^$"
+
+func eventNames(events []hooks.Event) string {
+	var names []string
+	for _, event := range events {
+		names = append(names, event.Name)
+	}
+	return strings.Join(names, ", ")
+}
+
 func (e *exam) checkEntries(l layer) {
-	var stale, seen []string
+	var stale []string
+	var seen []int
 	for _, h := range l.Hooks(e.Binary) {
-		if !slices.ContainsFunc(hooks.Events(), h.Current) || slices.Contains(seen, h.Event) {
+		if h.Event == "SubagentStop" && h.Matcher == olderMatcher && len(e.missing()) > 0 {
+			continue // checkHooks names it
+		}
+		row := slices.IndexFunc(hooks.Events(), h.Current)
+		if row < 0 || slices.Contains(seen, row) {
 			stale = append(stale, h.Event)
 		}
-		seen = append(seen, h.Event)
+		seen = append(seen, row)
 	}
 	if len(stale) > 0 {
 		e.warn(l.repair(), "Entries in %s are repeated, or not as this release writes them: %s.", l.path, strings.Join(slices.Compact(stale), ", "))

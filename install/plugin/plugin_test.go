@@ -38,7 +38,7 @@ func TestHooksFollowTheEventTable(t *testing.T) {
 	groups := map[string][]group{}
 	for _, e := range hooks.Events() {
 		if !e.Cues {
-			args := []string{"${CLAUDE_PLUGIN_ROOT}/scripts/carryover", "hook", e.Name}
+			args := []string{"${CLAUDE_PLUGIN_ROOT}/scripts/carryover", "hook", e.Arg()}
 			groups[e.Name] = append(groups[e.Name], group{e.Matcher, []hook{{"command", "/bin/sh", args, e.Timeout}}})
 		}
 	}

@@ -47,9 +47,16 @@ func hookOf(v *hujson.Value) Hook {
 	return h
 }
 
+// Does reports whether h, when it runs, does the work of e. A bare `hook` does
+// all that its event has.
+func (h Hook) Does(e hooks.Event) bool {
+	words := h.Words()
+	return h.Event == e.Name && (len(words) == 2 || words[2] == e.Arg())
+}
+
 // Serves reports whether the client runs h on the occasions that e asks for.
 func (h Hook) Serves(e hooks.Event) bool {
-	return h.Event == e.Name && (h.Matcher == e.Matcher || h.Matcher == "*" && e.Matcher == "")
+	return h.Does(e) && (h.Matcher == e.Matcher || h.Matcher == "*" && e.Matcher == "")
 }
 
 // Current reports whether h is as Sync would write it for its own Command. A
@@ -62,7 +69,7 @@ func (h Hook) Current(e hooks.Event) bool {
 	}
 	timeout := find(h.value, "timeout")
 	seconds, _ := strconv.ParseFloat(text(timeout), 64)
-	return h.Serves(e) && text(find(h.value, "type")) == "command" && slices.Equal(h.Args, []string{"hook", e.Name}) &&
+	return h.Serves(e) && text(find(h.value, "type")) == "command" && slices.Equal(h.Args, []string{"hook", e.Arg()}) &&
 		seconds >= float64(e.Timeout) && timeout.Value.Kind() == '0'
 }
 
@@ -115,7 +122,7 @@ func shellWords(line string) []string {
 
 func hookSource(command string, e hooks.Event) string {
 	return fmt.Sprintf("{\n\t\"type\": \"command\",\n\t\"command\": %s,\n\t\"args\": [\"hook\", %q],\n\t\"timeout\": %d\n}",
-		[]byte(hujson.String(command)), e.Name, e.Timeout)
+		[]byte(hujson.String(command)), e.Arg(), e.Timeout)
 }
 
 func groupSource(command string, e hooks.Event) string {
