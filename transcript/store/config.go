@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -26,6 +27,8 @@ type Config struct {
 	Lessons        string        // lessons: attended, always or off; empty when not set
 	HoldRules      bool          // hold: rules
 	Handoff        string        // handoff: offer, inject or off; empty when not set
+	RemindersOff   bool          // reminders: off
+	SyncWatch      bool          // sync.watch: the watcher syncs too
 	CueRoles       []string      // cues.roles
 	CueSensitivity []string      // cues.sensitivity: the labels that may be retrieved for
 }
@@ -45,8 +48,10 @@ func (c *Config) settings() []setting {
 		{"digest.git", into(&c.GitOff, isOff)},
 		{"gate", into(&c.Gate, oneOf("attended", "always", "off"))},
 		{"lessons", into(&c.Lessons, oneOf("attended", "always", "off"))},
+		{"reminders", into(&c.RemindersOff, isOff)},
 		{"hold", into(&c.HoldRules, holdsRules)},
 		{"handoff", into(&c.Handoff, oneOf("offer", "inject", "off"))},
+		{"sync.watch", into(&c.SyncWatch, isOn)},
 		{"cues.roles", into(&c.CueRoles, words)},
 		{"cues.sensitivity", into(&c.CueSensitivity, words)},
 	}
@@ -62,21 +67,41 @@ func into[T any](field *T, parse func(*yaml.Node) (T, error)) func(*yaml.Node) e
 	}
 }
 
-// ConfigPath returns the path of config.yaml.
-func (s Store) ConfigPath() string { return s.Path("config.yaml") }
+// ConfigPath returns the path of config.yaml, under whichever name it was saved.
+func (s Store) ConfigPath() string { return s.configPaths()[0] }
+
+// configPaths lists the files that were saved as the settings, or else where
+// they would be. Notepad adds .txt to a name.
+func (s Store) configPaths() []string {
+	entries, _ := os.ReadDir(s.Dir) // reading the file reports what is wrong with its folder
+	var paths []string
+	for _, entry := range entries {
+		if name := strings.TrimSuffix(strings.ToLower(entry.Name()), ".txt"); name == "config.yaml" || name == "config.yml" {
+			paths = append(paths, s.Path(entry.Name()))
+		}
+	}
+	if len(paths) == 0 {
+		return []string{s.Path("config.yaml")}
+	}
+	return paths
+}
 
 // Config reads config.yaml, which need not exist. Even with an error, the
 // Config has every setting that could be read. If the fault may hide one of the
 // archive's, ArchiveOff is set: nothing is copied or removed on a guess.
 func (s Store) Config() (Config, error) {
-	data, err := ReadFile(s.ConfigPath(), maxConfigSize)
+	paths := s.configPaths()
+	data, err := ReadFile(paths[0], maxConfigSize)
 	if errors.Is(err, fs.ErrNotExist) {
 		return Config{}, nil
 	}
 	if err != nil {
 		return Config{ArchiveOff: true}, err
 	}
-	r := configReader{path: s.ConfigPath(), seen: map[string]bool{}}
+	r := configReader{path: paths[0], seen: map[string]bool{}}
+	if r.doubt = len(paths) > 1; r.doubt {
+		r.faults = append(r.faults, configError{"both " + paths[0] + " and " + paths[1] + " hold settings", "merge them into config.yaml, and delete the other"})
+	}
 	r.settings = r.config.settings()
 	// The parser takes UTF-8 and UTF-16, with byte-order marks and any line ending.
 	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {

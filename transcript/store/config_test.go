@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -25,6 +26,8 @@ archive:
 digest:
   git: false
 gate: off
+sync:
+  watch: true
 cues:
   roles: [reviewer]
   sensitivity: internal
@@ -50,7 +53,7 @@ func inUTF16(text string, order binary.AppendByteOrder) string {
 func TestConfigAsEditorsSaveIt(t *testing.T) {
 	want := store.Config{
 		ArchiveExclude: []string{filepath.Clean("/work/café"), filepath.Clean("~/private")}, ArchiveMaxAge: 90 * 24 * time.Hour, ArchiveMaxSize: 2e9,
-		GitOff: true, Gate: "off", CueRoles: []string{"reviewer"}, CueSensitivity: []string{"internal"},
+		GitOff: true, SyncWatch: true, Gate: "off", CueRoles: []string{"reviewer"}, CueSensitivity: []string{"internal"},
 	}
 	crlf := strings.ReplaceAll(fullConfig, "\n", "\r\n")
 	for name, text := range map[string]string{
@@ -95,6 +98,13 @@ func TestConfigFaultsNameTheirCause(t *testing.T) {
 		{"archive:\n  exclude: [/work/caf\xe9]\n", "saved as UTF-8", true},
 		{"archive:\n  exclude: [shop]\n", "must be an absolute path", true},
 		{"archive:\n  exclude: [/work/*-secret]\n", "is a pattern", true},
+		{"archive:\n  exclude: ~/a, b\n", `"b" must start with / or ~/`, true},
+		{"archive:\n  exclude: ~/a ~/b\n", "runs two folders together", true},
+		{"archive:\n  exclude: ~/a:/b\n", "runs two folders together", true},
+		{"archive:\n  exclude:\n  - ~/a\n    - ~/b\n", "runs two folders together", true},
+		{"archive:\n  exclude: '~/{a,b}'\n", "is a pattern", true},
+		{"cues:\n  roles:\n  - a\n    - b\n", "runs two items together", false},
+		{"sync:\n  watch: hourly\n", "sync.watch: expected true or false", false},
 		{"archive:\n  max_age: 30\n", "an age such as 90d", true},
 		{"archive:\n  max_age: 6m\n", "an age such as 90d", true},
 		{"archive:\n  max_age: -1d\n", "an age such as 90d", true},
@@ -123,5 +133,46 @@ func TestConfigFaultsNameTheirCause(t *testing.T) {
 func TestConfigKeepsWhatItCouldRead(t *testing.T) {
 	if config, err := readConfig(t, "colour: red\ngate: always\n"); err == nil || config.Gate != "always" {
 		t.Errorf("%+v, %v", config, err)
+	}
+}
+
+func TestListsAsPeopleTypeThem(t *testing.T) {
+	for text, want := range map[string][]string{
+		"~/a, ~/b":                 {"~/a", "~/b"},
+		"~/a,/b c;":                {"~/a", "/b c"},
+		`"~/a, ~/b"`:               {"~/a", "~/b"},
+		"[~/a; ~/b\u00a0]":         {"~/a", "~/b"},
+		"|\n    ~/a\n    ~/b/**/*": {"~/a", "~/b"},
+		"\n  - ~/a,\n  - ~/b":      {"~/a", "~/b"},
+		`"~/Acme, Inc"`:            {"~/Acme, Inc"},
+		`~/My\ Work\ \(old\)`:      {"~/My Work (old)"},
+		`C:\a b\*; \\?\D:\c`:       {`C:\a b`, `\\?\D:\c`},
+	} {
+		got, err := readConfig(t, "archive:\n  exclude: "+text+"\n")
+		if err != nil || !slices.EqualFunc(got.ArchiveExclude, want, func(a, b string) bool { return a == filepath.Clean(b) }) {
+			t.Errorf("%q: %q, %v", text, got.ArchiveExclude, err)
+		}
+	}
+	got, err := readConfig(t, "cues:\n  roles: code reviewer, tester\n  sensitivity: 'a, b'\n")
+	if err != nil || !slices.Equal(got.CueRoles, []string{"code reviewer", "tester"}) || !slices.Equal(got.CueSensitivity, []string{"a, b"}) {
+		t.Errorf("%+v, %v", got, err)
+	}
+}
+
+func TestConfigUnderAnotherName(t *testing.T) {
+	for _, name := range []string{"config.yml", "Config.YML", "config.yaml.txt"} {
+		s := store.Store{Dir: t.TempDir()}
+		if err := s.WriteCache(s.Path(name), []byte("gate: off\n")); err != nil {
+			t.Fatal(err)
+		}
+		if got, err := s.Config(); err != nil || got.Gate != "off" || s.ConfigPath() != s.Path(name) {
+			t.Errorf("%s: %+v, %v, at %s", name, got, err, s.ConfigPath())
+		}
+		if err := s.WriteCache(s.Path("config.yaml"), nil); err != nil {
+			t.Fatal(err)
+		}
+		if got, err := s.Config(); err == nil || !strings.Contains(err.Error(), name) || !got.ArchiveOff {
+			t.Errorf("%s beside config.yaml: %+v, %v", name, got, err)
+		}
 	}
 }

@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -32,6 +34,11 @@ func isOff(n *yaml.Node) (bool, error) {
 	return false, expected(n, "true or false")
 }
 
+func isOn(n *yaml.Node) (bool, error) {
+	off, err := isOff(n)
+	return !off, err
+}
+
 // oneOf takes one of some words, the last of which is "off".
 func oneOf(choices ...string) func(*yaml.Node) (string, error) {
 	return func(n *yaml.Node) (string, error) {
@@ -50,39 +57,103 @@ func holdsRules(n *yaml.Node) (bool, error) {
 	return value == "rules", err
 }
 
-// words takes a list, or a single word for a list of one.
-func words(n *yaml.Node) ([]string, error) {
+// listed takes a list, or one value that may hold several, as split finds them.
+func listed(n *yaml.Node, split func(*yaml.Node) ([]string, error)) ([]string, error) {
 	items := n.Content
 	if n.Kind != yaml.SequenceNode {
 		items = []*yaml.Node{n}
 	}
 	var list []string
 	for _, item := range items {
+		if item.Kind == yaml.AliasNode {
+			item = item.Alias
+		}
 		if item.Kind != yaml.ScalarNode || item.Value == "" {
 			return nil, expected(item, "a list such as [a, b]")
 		}
-		list = append(list, item.Value)
+		values, err := split(item)
+		if err != nil {
+			return nil, err
+		}
+		list = append(list, values...)
 	}
 	return list, nil
 }
 
-func folders(n *yaml.Node) ([]string, error) {
-	list, err := words(n)
-	for i, dir := range list {
-		// A folder stands for all that is below it anyway.
-		dir = strings.TrimRight(strings.TrimSuffix(strings.TrimSuffix(dir, "/**"), "/*"), " ")
-		list[i] = filepath.Clean(dir)
-		slashed := strings.ReplaceAll(dir, `\`, "/")
-		// One store can serve several systems, so another's path is no fault.
-		absolute := strings.HasPrefix(slashed, "/") || strings.Index(slashed, ":/") == 1
-		if !absolute && dir != "~" && !strings.HasPrefix(slashed, "~/") {
-			return nil, fmt.Errorf("%q must be an absolute path, or start with ~/", dir)
-		}
-		if strings.Contains(dir, "*") {
-			return nil, fmt.Errorf("%q is a pattern; name the folder, which covers all below it", dir)
+// separators part the values of a list that was typed without brackets.
+const separators = ",;\n，、"
+
+func isQuoted(n *yaml.Node) bool { return n.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0 }
+
+func splitList(text string) []string {
+	var list []string
+	for piece := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(separators, r) }) {
+		if piece = strings.TrimSpace(piece); piece != "" {
+			list = append(list, piece)
 		}
 	}
-	return list, err
+	return list
+}
+
+func words(n *yaml.Node) ([]string, error) {
+	return listed(n, func(item *yaml.Node) ([]string, error) {
+		if isQuoted(item) {
+			return []string{item.Value}, nil
+		}
+		if strings.Contains(item.Value, " - ") {
+			return nil, fmt.Errorf("%q runs two items together; indent their dashes alike", item.Value)
+		}
+		return splitList(item.Value), nil
+	})
+}
+
+func folders(n *yaml.Node) ([]string, error) {
+	return listed(n, func(item *yaml.Node) ([]string, error) {
+		list := splitList(item.Value)
+		// A name such as "Acme, Inc" is whole, but only quotes can say so.
+		if i := slices.IndexFunc(list, func(dir string) bool { return !isRooted(dir) }); i > 0 {
+			if !isQuoted(item) {
+				return nil, fmt.Errorf("%q must start with / or ~/; if %q is one folder, put it in quotes", list[i], item.Value)
+			}
+			list = []string{item.Value}
+		}
+		for i, dir := range list {
+			var err error
+			if list[i], err = folder(dir); err != nil {
+				return nil, err
+			}
+		}
+		return list, nil
+	})
+}
+
+// isRooted takes any system's absolute paths, since one store can serve several.
+func isRooted(dir string) bool {
+	slashed := strings.ReplaceAll(dir, `\`, "/")
+	return dir == "~" || strings.HasPrefix(slashed, "~/") || strings.HasPrefix(slashed, "/") || strings.Index(slashed, ":/") == 1
+}
+
+// folder refuses what would name no folder, and so exclude nothing without a word.
+func folder(dir string) (string, error) {
+	if !isRooted(dir) {
+		return "", fmt.Errorf("%q must be an absolute path, or start with ~/", dir)
+	}
+	if strings.HasPrefix(strings.TrimPrefix(dir, "~"), "/") { // as a shell completes it
+		dir = strings.NewReplacer(`\ `, " ", `\(`, "(", `\)`, ")", `\&`, "&", `\'`, "'").Replace(dir)
+	}
+	for i, r := range dir {
+		if (unicode.IsSpace(r) || r == ':' && i > 1 && dir[0] != '\\') && isRooted(dir[i+utf8.RuneLen(r):]) {
+			return "", fmt.Errorf("%q runs two folders together; write them as [a, b]", dir)
+		}
+	}
+	// A folder stands for all that is below it anyway.
+	for _, below := range [...]string{"/*", "/**", `\*`, `\**`} {
+		dir = strings.TrimSuffix(dir, below)
+	}
+	if strings.ContainsAny(strings.TrimPrefix(dir, `\\?`), "*?") || strings.Contains(dir, "{") && strings.Contains(dir, ",") {
+		return "", fmt.Errorf("%q is a pattern; name the folder, which covers all below it", dir)
+	}
+	return filepath.Clean(dir), nil
 }
 
 func age(n *yaml.Node) (time.Duration, error) {
