@@ -25,7 +25,7 @@ func (d Disk) WriteFile(path string, data []byte) error {
 // WriteFunc durably replaces a file with what fill writes. The temporary file
 // lies beside it and is named ".tmp-*".
 func (d Disk) WriteFunc(path string, mode fs.FileMode, fill func(io.Writer) error) error {
-	return d.place(path, mode, true, fill, os.Rename)
+	return d.place(path, mode, true, fill, rename)
 }
 
 // WriteNew is WriteFunc for a private file that must not exist yet. If anything
@@ -41,7 +41,7 @@ func (d Disk) WriteNew(path string, fill func(io.Writer) error) error {
 		if err := vacant(to); err != nil {
 			return err
 		}
-		return os.Rename(from, to) // a file system without links
+		return rename(from, to) // a file system without links
 	})
 }
 
@@ -55,7 +55,7 @@ func vacant(path string) error {
 // WriteCache replaces a private file without waiting for the disk. A power
 // cut can leave it empty, so it suits only what can be rebuilt.
 func (d Disk) WriteCache(path string, data []byte) error {
-	return d.place(path, 0o600, false, writeAll(data), os.Rename)
+	return d.place(path, 0o600, false, writeAll(data), rename)
 }
 
 // AppendLine adds one line to a private file, in a single write. A line that

@@ -20,7 +20,8 @@ var ErrLocked = errors.New("in use by another carryover process")
 // system, so a killed holder leaves none behind.
 func (s Store) Lock(ctx context.Context, name string) (unlock func(), err error) {
 	path := s.Path("locks", Name(name))
-	lock := flock.New(path, flock.SetPermissions(0o600))
+	// NFS gives an exclusive lock only on a file that is open for writing.
+	lock := flock.New(path, flock.SetFlag(os.O_CREATE|os.O_RDWR), flock.SetPermissions(0o600))
 	ok, err := lock.TryLock()
 	if errors.Is(err, fs.ErrNotExist) {
 		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {

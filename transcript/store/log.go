@@ -23,7 +23,7 @@ func (s Store) Log(now time.Time, level, message string) {
 	}
 	path := s.LogPath()
 	if info, err := os.Stat(path); err == nil && info.Size() > maxLogSize {
-		_ = os.Rename(path, path+".1")
+		_ = rename(path, path+".1")
 	}
 	message = strings.ToValidUTF8(message[:min(len(message), maxLogLine)], "")
 	message = strings.Map(func(r rune) rune { return max(r, ' ') }, message)

@@ -32,7 +32,7 @@ func (d Disk) Rename(from, to string) error {
 	if err := d.ask("rename", to); err != nil {
 		return err
 	}
-	return os.Rename(from, to)
+	return rename(from, to)
 }
 
 // Sync waits until files and folders of one file system are on the disk.

@@ -83,11 +83,18 @@ func Lock(path string) (unlock func(), err error) {
 			return nil, err
 		}
 	}
-	lock := flock.New(lockPath, flock.SetFlag(os.O_CREATE|os.O_RDONLY|guardedOpen), flock.SetPermissions(0o666))
-	if err := lock.Lock(); err != nil {
-		return nil, fmt.Errorf("cannot lock %s: %s", lockPath, Cause(err))
+	// NFS gives an exclusive lock only on a file that is open for writing.
+	// Elsewhere reading is enough, and all that another user's lock file allows.
+	for _, access := range [...]int{os.O_RDWR, os.O_RDONLY} {
+		lock := flock.New(lockPath, flock.SetFlag(os.O_CREATE|access|guardedOpen), flock.SetPermissions(0o666))
+		if err = lock.Lock(); err == nil {
+			return func() { _ = lock.Unlock() }, nil // at worst the lock ends with the process
+		}
+		if !errors.Is(err, fs.ErrPermission) {
+			break
+		}
 	}
-	return func() { _ = lock.Unlock() }, nil // at worst the lock ends with the process
+	return nil, fmt.Errorf("cannot lock %s: %s", lockPath, Cause(err))
 }
 
 // Save replaces the file on disk atomically and durably, and keeps its mode.

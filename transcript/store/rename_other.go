@@ -1,0 +1,5 @@
+//go:build !windows
+
+package store
+
+func isBusy(error) bool { return false }
