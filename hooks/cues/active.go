@@ -30,8 +30,8 @@ func activePlans(ctx context.Context, env Env, cwd string, folders, roles []stri
 	var dirs []string
 	var problems []error
 	for _, folder := range folders {
-		dir, info, err := plan.Real(plan.From(home.Dir, folder))
-		if err != nil || !info.IsDir() || slices.Contains(dirs, dir) || !plan.Within(home.Root, dir) || plan.Checkout(dir) != checkout {
+		dir, ok := plan.FolderUnder(home.Root, plan.From(home.Dir, folder))
+		if !ok || slices.Contains(dirs, dir) || plan.Checkout(dir) != checkout {
 			continue
 		}
 		switch p, err := resolver.Resolve(ctx, dir); {

@@ -105,8 +105,11 @@ func byFolder(target plan.Target, paths []string) map[string][]string {
 			continue
 		}
 		resolved, exists, ok := fileOrGap(plan.From(target.Dir, path))
+		if ok {
+			resolved, ok = plan.Under(target.Root, resolved)
+		}
 		rel, err := filepath.Rel(target.Root, resolved)
-		if !ok || err != nil || !filepath.IsLocal(rel) || isSkipped(rel) {
+		if !ok || err != nil || isSkipped(rel) {
 			continue
 		}
 		folder := filepath.ToSlash(filepath.Dir(rel))

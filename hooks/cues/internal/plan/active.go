@@ -21,7 +21,7 @@ func (r *Resolver) Active(ctx context.Context, root string, folders []string) (p
 		if err := ctx.Err(); err != nil {
 			return nil, []error{err}
 		}
-		if dir, info, err := Real(folder); err == nil && info.IsDir() && Within(root, dir) && !slices.Contains(inside, dir) {
+		if dir, ok := FolderUnder(root, folder); ok && !slices.Contains(inside, dir) {
 			inside = append(inside, dir)
 		}
 	}

@@ -72,6 +72,33 @@ func Within(dir, path string) bool {
 	return err == nil && filepath.IsLocal(rel)
 }
 
+// Under returns path spelt as lying in dir, if it does. Both are real paths,
+// but one folder can have several: on macOS in any case, and anywhere by a mount.
+func Under(dir, path string) (_ string, ok bool) {
+	if Within(dir, path) {
+		return path, true
+	}
+	want, err := os.Stat(dir)
+	if err != nil {
+		return "", false
+	}
+	for _, at := range Ancestors(path) {
+		if info, err := os.Stat(at); err == nil && os.SameFile(info, want) {
+			return filepath.Join(dir, path[len(at):]), true
+		}
+	}
+	return "", false
+}
+
+// FolderUnder resolves path, if it is a folder in root, and spells it so.
+func FolderUnder(root, path string) (dir string, ok bool) {
+	dir, info, err := Real(path)
+	if err != nil || !info.IsDir() {
+		return "", false
+	}
+	return Under(root, dir)
+}
+
 func findRoot(dir string, rootVariable *string) (string, error) {
 	if rootVariable != nil {
 		root, info, err := Real(*rootVariable)
@@ -82,8 +109,11 @@ func findRoot(dir string, rootVariable *string) (string, error) {
 			return "", cuefile.Finding(cuefile.Unresolvable, *rootVariable, "cannot resolve MEMHOOKS_ROOT: "+cuefile.Cause(err))
 		case !info.IsDir():
 			return "", cuefile.Finding(cuefile.Unresolvable, *rootVariable, "MEMHOOKS_ROOT is not a folder")
-		case Within(root, dir):
-			return root, nil
+		}
+		for _, at := range Ancestors(dir) { // which give the root as dir spells it
+			if same, err := os.Stat(at); at == root || err == nil && os.SameFile(same, info) {
+				return at, nil
+			}
 		}
 	}
 	if checkout := Checkout(dir); checkout != "" {
