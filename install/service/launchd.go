@@ -3,9 +3,25 @@ package service
 import (
 	"fmt"
 	"strings"
+	"time"
 )
 
 const label = "carryover.watch"
+
+// unload stops the agent, if it is loaded, and waits until launchd has let go of
+// it. bootout returns before that, and a bootstrap meanwhile fails.
+func unload(sleep func(time.Duration)) error {
+	const pause, patience = 100 * time.Millisecond, 30 * time.Second // launchd kills after 20 s
+	agent := domain() + "/" + label
+	_ = run("launchctl", "bootout", agent) // it fails unless one is loaded
+	for waited := time.Duration(0); run("launchctl", "print", agent) == nil; waited += pause {
+		if waited >= patience {
+			return fmt.Errorf("launchd has not stopped %s after %v", agent, patience)
+		}
+		sleep(pause)
+	}
+	return nil
+}
 
 func (s Service) agent() string {
 	escape := strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace

@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"time"
 	"unicode"
 
 	"github.com/carryover/carryover/transcript/store"
@@ -89,7 +90,9 @@ func (s Service) Install() error {
 		return err
 	}
 	if s.Manager == Launchd {
-		_ = run("launchctl", "bootout", domain()+"/"+label) // it fails unless an earlier one is loaded
+		if err := unload(time.Sleep); err != nil {
+			return err
+		}
 		return run("launchctl", "bootstrap", domain(), s.Path())
 	}
 	for _, args := range [][]string{{"daemon-reload"}, {"enable", unitName}, {"restart", unitName}} {
@@ -106,7 +109,9 @@ func (s Service) Remove() error {
 	paths := []string{s.Path()}
 	managed := s.reachable() == nil
 	if s.Manager == Launchd {
-		_ = run("launchctl", "bootout", domain()+"/"+label) // it fails unless one is loaded
+		if err := unload(time.Sleep); err != nil {
+			return err
+		}
 	} else {
 		paths = append(paths, filepath.Join(filepath.Dir(s.Path()), target+".wants", unitName))
 		if managed {

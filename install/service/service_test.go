@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/carryover/carryover/testdata/sandbox"
 )
@@ -92,13 +93,16 @@ func TestPathsThatCannotBeWritten(t *testing.T) {
 }
 
 func TestInstallAndRemove(t *testing.T) {
-	calls := fakeManagers(t, "")
+	calls := fakeManagers(t, `test "$*" != "print `+domain()+"/"+label+`"`) // no agent is loaded
 	for manager, want := range map[Manager][2]string{
 		Systemd: {
 			"--user show-environment\n--user daemon-reload\n--user enable carryover.service\n--user restart carryover.service\n",
 			"--user show-environment\n--user disable --now carryover.service\n--user daemon-reload\n",
 		},
-		Launchd: {"print GUI\nbootout GUI/carryover.watch\nbootstrap GUI FILE\n", "print GUI\nbootout GUI/carryover.watch\n"},
+		Launchd: {
+			"print GUI\nbootout GUI/carryover.watch\nprint GUI/carryover.watch\nbootstrap GUI FILE\n",
+			"print GUI\nbootout GUI/carryover.watch\nprint GUI/carryover.watch\n",
+		},
 	} {
 		s := awkward(t, manager)
 		for i, step := range []func() error{s.Install, s.Remove} {
@@ -121,5 +125,20 @@ func TestWithoutAManager(t *testing.T) {
 	t.Setenv("PATH", "")
 	if err := s.Remove(); err != nil || s.Installed() {
 		t.Errorf("Remove: %v", err)
+	}
+}
+
+func TestBootstrapWaitsForBootout(t *testing.T) {
+	// This launchd lets go of the agent only after it has been asked about it twice.
+	state := filepath.Join(t.TempDir(), "asked")
+	fakeManagers(t, `case "$*" in
+"print "*`+label+`) test -e `+state+`2 && exit 113; test -e `+state+` && : >`+state+`2; : >`+state+` ;;
+bootstrap*) test -e `+state+`2 || { echo "Bootstrap failed: 5: Input/output error"; exit 5; } ;;
+esac`)
+	check(t, awkward(t, Launchd).Install())
+
+	fakeManagers(t, "") // and this one never does
+	if err := unload(func(time.Duration) {}); err == nil || !strings.Contains(err.Error(), "has not stopped") {
+		t.Errorf("got %v", err)
 	}
 }
