@@ -1,15 +1,34 @@
 package hooks
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"slices"
 	"time"
 
+	"github.com/carryover/carryover/hooks/claudeconfig"
 	"github.com/carryover/carryover/hooks/notes"
 )
 
-// reconcile reads the memory folder beside a transcript, and the project's
+func (h *hook) autoMemory() claudeconfig.AutoMemory {
+	return claudeconfig.ReadAutoMemory(h.ClaudeDir, h.homeDir(), h.getenv)
+}
+
+// memoryFolder returns where the session with a transcript keeps its memory files.
+func (h *hook) memoryFolder(transcript string) string {
+	return cmp.Or(h.autoMemory().Folder, notes.MemoryFolder(transcript))
+}
+
+// unloaded drops the notes that the host gives the session by itself.
+func (h *hook) unloaded(list []notes.Note) []notes.Note {
+	if len(list) == 0 {
+		return nil
+	}
+	return notes.UnloadedWith(h.autoMemory(), list, h.ClaudeDir, h.cwd, h.transcript)
+}
+
+// reconcile reads the memory folder of a transcript's session, and the project's
 // others. wrote has the memory files that this session is known to have written.
 func (h *hook) reconcile(ctx context.Context, path string, wrote []string, limit time.Duration) (ok bool) {
 	project := h.home()
@@ -18,7 +37,7 @@ func (h *hook) reconcile(ctx context.Context, path string, wrote []string, limit
 	}
 	var folders []string
 	if filepath.IsAbs(path) {
-		folders = append(folders, notes.MemoryFolder(path))
+		folders = append(folders, h.memoryFolder(path))
 	}
 	for _, known := range notes.Known(h.Store, project) {
 		folders = append(folders, known.Folder)

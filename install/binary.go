@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
+	"strings"
 )
 
 // StablePath returns the absolute path by which to run the running binary from
@@ -33,12 +35,19 @@ func StablePath(executable, invoked, searchPath string) (string, error) {
 	if path, err := filepath.Abs(invoked); err == nil {
 		candidates = append(candidates, path)
 	}
-	for _, path := range candidates {
-		if info, err := os.Stat(path); err == nil && os.SameFile(info, running) {
-			return path, nil
-		}
-	}
-	return executable, nil
+	candidates = append(slices.DeleteFunc(candidates, func(path string) bool {
+		info, err := os.Stat(path)
+		return err != nil || !os.SameFile(info, running)
+	}), executable)
+	unversioned := slices.IndexFunc(candidates, func(path string) bool { return Versioned(path) == "" })
+	return candidates[max(unversioned, 0)], nil
+}
+
+// Versioned returns the folder above a binary that is named for a version, as
+// those of mise, asdf, Homebrew and Nix are, or "". An upgrade deletes it.
+func Versioned(binary string) string {
+	numbered := regexp.MustCompile(`^.*?/((go|v)?\d+(\.\d+)+([-_+a-z][^/]*)?|nix/store/[^/]+)/`)
+	return filepath.FromSlash(strings.TrimSuffix(numbered.FindString(filepath.ToSlash(binary)), "/"))
 }
 
 // builtByGoRun goes by the shape of the path, since GOCACHE and GOTMPDIR can be

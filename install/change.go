@@ -8,12 +8,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/carryover/carryover/digest/redact"
+	"github.com/carryover/carryover/hooks/claudeconfig"
 	"github.com/carryover/carryover/install/internal/settings"
 	"github.com/carryover/carryover/transcript/store"
 )
@@ -36,12 +36,19 @@ func (c content) equal(other content) bool {
 	return c.Exists == other.Exists && bytes.Equal(c.Data, other.Data)
 }
 
+func (c content) mentionsUs() bool {
+	_, text := claudeconfig.Decode(c.Data)
+	return bytes.Contains(text, []byte("carryover"))
+}
+
 // Change is a planned edit of one file.
 type Change struct {
 	Path string
 
 	before, after content
 	first, last   bool // the file gains its first trace of carryover, or loses its last
+	// replan is set for a file that a running client rewrites every few seconds.
+	replan func() (Change, error)
 }
 
 func unchanged(path string) (Change, error) {
@@ -55,16 +62,13 @@ func (c Change) Empty() bool { return c.before.equal(c.after) }
 // Deletes reports whether the file will be gone.
 func (c Change) Deletes() bool { return c.before.Exists && !c.after.Exists }
 
-// pending returns the changes that are not empty.
-func pending(changes []Change) []Change { return slices.DeleteFunc(changes, Change.Empty) }
-
 // Diff returns the change as a unified diff. Secrets in the lines around it are masked.
 func (c Change) Diff() string {
 	side := func(of content) (label, text string) {
 		if !of.Exists {
 			return os.DevNull, ""
 		}
-		_, data := settings.Decode(of.Data)
+		_, data := claudeconfig.Decode(of.Data)
 		return c.Path, redact.Clean(string(data))
 	}
 	oldLabel, oldText := side(c.before)
@@ -76,6 +80,14 @@ func (c Change) Diff() string {
 // to back up. A symbolic link stays, as do the file's mode and owner. After an
 // error the file is whole, in its old state or its new.
 func (s Setup) Apply(c Change, now time.Time) (backup string, err error) {
+	if c.Path != "" {
+		s.tidy(c)
+	}
+	if !c.Empty() && c.replan != nil {
+		if c, err = c.replan(); err != nil {
+			return "", err
+		}
+	}
 	if c.Empty() {
 		return "", nil
 	}

@@ -2,9 +2,10 @@
 // away again.
 //
 // Work comes in two steps, so that a person can be asked in between. A Setup
-// plans a Change to a file, which touches nothing; Apply then backs the file up
-// and replaces it atomically. Before the first change to a file the store keeps
-// a receipt of how it was, from which removal restores it byte for byte.
+// plans a Change to one file, and a Site those to all files of a scope, which
+// touches nothing; Apply then backs a file up and replaces it atomically. Before
+// the first change to a file the store keeps a receipt of how it was, from which
+// removal restores it byte for byte.
 package install
 
 import (
@@ -54,22 +55,31 @@ func (s Setup) Register(cues *bool) (Change, error) {
 	return c, nil
 }
 
-// Unregister plans to take every hook of carryover's out of the file.
+// Unregister plans to take every hook of carryover's out of the file, and the
+// permissions that came with them.
 func (s Setup) Unregister() (Change, error) {
 	c, f, err := s.load()
 	if err != nil || f.Blank() {
 		return c, err
 	}
-	original, was := s.original()
+	original, _ := s.original()
 	f.Sync(s.Binary, nil, original)
+	if !bytes.Equal(f.Bytes(), c.before.Data) { // without our hooks, the rules are not ours either
+		f.Exclude(claudeRules(), original, "permissions", "allow")
+	}
+	return s.removal(c, f), nil
+}
+
+// removal plans to leave the file as f, from which our entries are gone.
+func (s Setup) removal(c Change, f *settings.File) Change {
 	if bytes.Equal(f.Bytes(), c.before.Data) {
-		return c, nil
+		return c
 	}
 	c.after, c.last = content{Exists: true, Data: f.Bytes()}, true
-	if f.Empty() && original != nil && original.Blank() {
+	if original, was := s.original(); f.Empty() && original != nil && original.Blank() {
 		c.after = was
 	}
-	return c, nil
+	return c
 }
 
 // load returns the file, and a Change that leaves it as it is.

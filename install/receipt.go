@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/carryover/carryover/hooks/claudeconfig"
 	"github.com/carryover/carryover/install/internal/settings"
 	"github.com/carryover/carryover/transcript/store"
 )
@@ -23,8 +24,10 @@ type receipt struct {
 	Made     []string `json:"made,omitempty"` // folders that were missing, innermost first
 }
 
+func receiptDir(s store.Store) string { return s.Path("backups", "receipts") }
+
 func receiptPath(s store.Store, path string) string {
-	return s.Path("backups", "receipts", store.Name(path)+".json")
+	return filepath.Join(receiptDir(s), store.Name(path)+".json")
 }
 
 // record writes what a change will need for its undoing.
@@ -53,11 +56,18 @@ func (s Setup) record(c Change, now time.Time) (backup string, err error) {
 	return backup, s.Store.WriteFile(receiptPath(s.Store, c.Path), data)
 }
 
-func madeFolders(s store.Store) (made []string) {
-	dir := filepath.Dir(receiptPath(s, ""))
-	entries, _ := os.ReadDir(dir) // there may be no receipt yet
+func receipts(s store.Store) (list []receipt) {
+	entries, _ := os.ReadDir(receiptDir(s)) // there may be none yet
 	for _, entry := range entries {
-		r, _ := loadReceipt(filepath.Join(dir, entry.Name()))
+		if r, ok := loadReceipt(filepath.Join(receiptDir(s), entry.Name())); ok && filepath.Ext(entry.Name()) == ".json" {
+			list = append(list, r)
+		}
+	}
+	return list
+}
+
+func madeFolders(s store.Store) (made []string) {
+	for _, r := range receipts(s) {
 		made = append(made, r.Made...)
 	}
 	return made
@@ -71,7 +81,16 @@ func missing(path string) bool {
 // readReceipt reports false where there is none to trust. Removal works
 // without one, and may then leave or lose an empty list.
 func readReceipt(s store.Store, path string) (receipt, bool) {
-	return loadReceipt(receiptPath(s, path))
+	if r, ok := loadReceipt(receiptPath(s, path)); ok {
+		return r, true
+	}
+	// The folder may have been reached through a link, or spelled in another case.
+	for _, r := range receipts(s) {
+		if filepath.Base(r.Path) == filepath.Base(path) && claudeconfig.SamePath(filepath.Dir(r.Path), filepath.Dir(path)) {
+			return r, true
+		}
+	}
+	return receipt{}, false
 }
 
 func loadReceipt(file string) (receipt, bool) {
@@ -94,5 +113,5 @@ func dropReceipt(s store.Store, path string) error {
 			_ = os.Remove(dir) // it stays if something else is in it by now
 		}
 	}
-	return os.Remove(receiptPath(s, path))
+	return os.Remove(receiptPath(s, r.Path))
 }

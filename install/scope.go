@@ -1,6 +1,6 @@
 package install
 
-import "path/filepath"
+import "github.com/carryover/carryover/hooks/claudeconfig"
 
 // Scope says whom a settings file is for.
 type Scope string
@@ -14,12 +14,16 @@ const (
 
 // Settings returns the path of the scope's file, given Claude Code's own
 // folder and the folder that it is started in.
-func (s Scope) Settings(claudeDir, workDir string) string {
+func (s Scope) Settings(claudeDir, workDir string) string { return s.Files(claudeDir, workDir)[0] }
+
+// Files returns all that the client reads for the scope, weakest first. Below
+// the root of a repository, the local scope has the root's file too.
+func (s Scope) Files(claudeDir, workDir string) []string {
 	switch s {
 	case Project:
-		return filepath.Join(workDir, ".claude", "settings.json")
+		return []string{claudeconfig.ProjectFile(workDir)}
 	case Local:
-		return filepath.Join(workDir, ".claude", "settings.local.json")
+		return claudeconfig.LocalFiles(claudeDir, workDir)
 	}
-	return filepath.Join(claudeDir, "settings.json")
+	return []string{claudeconfig.UserFile(claudeDir)}
 }

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
+	"github.com/carryover/carryover/hooks/cmdline"
 )
 
 //go:embed plugin/skills
@@ -25,17 +25,14 @@ type skill struct {
 func recallSkill() skill { return skill{"recall", []string{"carryover-recall"}} }
 
 func skills() []skill {
-	return []skill{recallSkill(), {"pin", []string{"pin", "carryover-pin"}}}
+	return []skill{recallSkill(), {"pin", []string{"pin", "carryover-pin"}}, {"resume", []string{"carryover-resume"}}}
 }
 
 // text returns the skill under a name, with commands that run binary.
 func (k skill) text(name, binary string) string {
 	const launcher = `sh "${CLAUDE_PLUGIN_ROOT}/scripts/carryover"`
-	if quoted, err := syntax.Quote(binary, syntax.LangBash); err == nil {
-		binary = quoted
-	}
 	data, _ := pluginSkills.ReadFile("plugin/skills/" + k.source + "/SKILL.md") // it is embedded
-	return strings.NewReplacer(launcher, binary, "name: "+k.source, "name: "+name).Replace(string(data))
+	return strings.NewReplacer(launcher, cmdline.Join(binary), "name: "+k.source, "name: "+name).Replace(string(data))
 }
 
 func skillPath(dir, name string) string { return filepath.Join(dir, "skills", name, "SKILL.md") }
@@ -53,14 +50,9 @@ func (s Setup) RemoveSkill() (Change, error) {
 	return changes[0], err
 }
 
-// AddSkills is AddSkill for every skill, those that are commands of the user's
-// included. It takes no name that a skill or command has beside the settings
-// file or in one of the other folders, since one would hide the other.
-func (s Setup) AddSkills(others ...string) ([]Change, error) { return s.planSkills(true, others) }
-
-// RemoveSkills plans to undo AddSkills.
-func (s Setup) RemoveSkills() ([]Change, error) { return s.planSkills(false, nil) }
-
+// planSkills is AddSkill or RemoveSkill for every skill. It takes no name that a
+// skill or command has beside the settings file or in one of the other folders,
+// since one would hide the other.
 func (s Setup) planSkills(wanted bool, others []string) ([]Change, error) {
 	var all []Change
 	for _, k := range skills() {
@@ -70,7 +62,23 @@ func (s Setup) planSkills(wanted bool, others []string) ([]Change, error) {
 		}
 		all = append(all, changes...)
 	}
-	return pending(all), nil
+	return all, nil
+}
+
+// ownSkills returns the paths of the skills that are ours once changes are made.
+func (s Setup) ownSkills(changes []Change) (paths []string) {
+	if changes == nil { // none are planned, but an earlier run may have written some
+		changes, _ = s.planSkills(false, nil)
+		for i := range changes {
+			changes[i].after = changes[i].before
+		}
+	}
+	for _, c := range changes {
+		if marked(c.after) {
+			paths = append(paths, c.Path)
+		}
+	}
+	return paths
 }
 
 // planSkill returns a Change for each of the skill's names.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/carryover/carryover/hooks/claudeconfig"
 	"github.com/carryover/carryover/install/internal/settings"
 )
 
@@ -25,25 +26,30 @@ func Find(claudeDir, workDir, binary string) Found {
 	var found Found
 	var seen []string
 	for _, scope := range []Scope{User, Project, Local} {
-		path := scope.Settings(claudeDir, workDir)
-		f, err := settings.Load(path)
-		if err != nil || slices.Contains(seen, path) { // in the home folder, two scopes are one file
-			continue
-		}
-		seen = append(seen, path)
-		if len(f.Hooks(binary)) > 0 {
-			found.Scopes = append(found.Scopes, scope)
-		}
-		for _, id := range f.Keys("enabledPlugins") {
-			if !strings.HasPrefix(id, pluginName+"@") {
-				continue
-			}
-			if on, _ := f.Value("enabledPlugins", id); on != "false" {
-				found.Plugin = id
-			} else if found.Plugin == id {
-				found.Plugin = ""
+		for _, path := range scope.Files(claudeDir, workDir) {
+			// In the home folder, two scopes are one file.
+			again := slices.ContainsFunc(seen, func(other string) bool { return claudeconfig.SamePath(path, other) })
+			if f, err := settings.Load(path); err == nil && !again {
+				seen = append(seen, path)
+				found.add(scope, f, binary)
 			}
 		}
 	}
 	return found
+}
+
+func (f *Found) add(scope Scope, file *settings.File, binary string) {
+	if len(file.Hooks(binary)) > 0 && !slices.Contains(f.Scopes, scope) {
+		f.Scopes = append(f.Scopes, scope)
+	}
+	for _, id := range file.Keys("enabledPlugins") {
+		if !strings.HasPrefix(id, pluginName+"@") {
+			continue
+		}
+		if on, _ := file.Value("enabledPlugins", id); on != "false" {
+			f.Plugin = id
+		} else if f.Plugin == id {
+			f.Plugin = ""
+		}
+	}
 }

@@ -163,7 +163,9 @@ func (a *app) valueOffers(v *kong.Value) (paths string, offers []ui.Term) {
 			words = a.sessionIDs()
 		case "event":
 			for _, e := range hooks.Events() {
-				words = append(words, e.Name)
+				if !slices.Contains(words, e.Arg()) {
+					words = append(words, e.Arg())
+				}
 			}
 		}
 	}

@@ -5,48 +5,55 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/carryover/carryover/cmd/carryover/internal/ui"
 	"github.com/carryover/carryover/hooks/journal"
 	"github.com/carryover/carryover/install"
+	"github.com/carryover/carryover/transcript/store"
 )
 
 type initCmd struct {
-	Scope  install.Scope `enum:"user,project,local" default:"user" help:"Whose settings to change: user (every project), project (this folder, shared) or local (this folder, private)."`
+	Scope  install.Scope `enum:"user,project,local" default:"user" help:"Whose settings to change: user (every project), project (this folder, shared) or local (this repository, private)."`
 	Yes    bool          `short:"y" help:"Make the change without asking."`
-	Print  bool          `xor:"mode" help:"Print the hooks as JSON, for pasting, and change nothing."`
-	Remove bool          `xor:"mode" help:"Take the hooks and the skills away. The archive and notes stay."`
+	Print  bool          `xor:"mode" help:"Print the settings as JSON, for pasting, and change nothing."`
+	Remove bool          `xor:"mode" help:"Take away all that init added. The archive and notes stay."`
 	Cues   *bool         `negatable:"" help:"Also register the hook that delivers folder cues from MEMHOOKS.md."`
-	Skill  bool          `negatable:"" default:"true" help:"Offer the skills: /pin, and the one that teaches the agent to search earlier sessions."`
+	MCP    bool          `name:"mcp" negatable:"" default:"true" help:"Register the MCP server, whose tools search, resume and keep lessons."`
+	Allow  bool          `negatable:"" default:"true" help:"Let the agent use those tools without asking."`
+	Skill  bool          `negatable:"" default:"true" help:"Offer the skills: /pin, /carryover-resume, and one on searching."`
 	Import *bool         `negatable:"" help:"Archive the sessions that exist already, and from now on every session. --yes alone does not."`
 }
 
 // initRun is one run of init.
 type initRun struct {
 	*app
-	install.Setup
-	flags   initCmd
-	workDir string
+	install.Site
+	flags initCmd
 }
 
+func (c initCmd) options() install.Options {
+	return install.Options{Cues: c.Cues, MCP: c.MCP, Allow: c.Allow, Skills: c.Skill}
+}
+
+// stateDir returns the folder of Claude Code's .claude.json.
+func (a *app) stateDir() string { return a.folder("CLAUDE_CONFIG_DIR", "") }
+
 func (c initCmd) Run(a *app) (err error) {
-	r := initRun{app: a, flags: c}
+	r := initRun{a, install.Site{Scope: c.Scope, Dir: a.claudeDir, StateDir: a.stateDir(), Store: store.Store{Dir: a.storeDir}}, c}
 	if r.Binary, err = a.stableBinary(); err != nil && !c.Remove {
 		return err
 	}
 	if c.Print {
-		_, err := a.stdout.Write(install.Block(r.Binary, c.Cues != nil && *c.Cues))
+		_, err := a.stdout.Write(r.Print(c.options()))
 		return err
 	}
 	if r.Store, err = a.store(); err != nil {
 		return err
 	}
-	if r.workDir, err = os.Getwd(); err != nil {
+	if r.WorkDir, err = os.Getwd(); err != nil {
 		return err
-	}
-	if r.Settings = c.Scope.Settings(a.claudeDir, r.workDir); !filepath.IsAbs(r.Settings) {
-		return hinted{fmt.Errorf("the folder of Claude Code, %q, is not an absolute path", a.claudeDir), "set HOME, or CLAUDE_CONFIG_DIR to an absolute path"}
 	}
 	if c.Remove {
 		return r.remove()
@@ -55,20 +62,15 @@ func (c initCmd) Run(a *app) (err error) {
 }
 
 func (r initRun) add() error {
-	change, err := r.Register(r.flags.Cues)
+	plan, err := r.Add(r.flags.options())
 	if err != nil {
 		return untouched(err)
 	}
 	if plugin := r.found().Plugin; plugin != "" {
 		r.note("The plugin " + plugin + " registers the same hooks. One of the two is enough.")
 	}
-	if change.Empty() {
-		r.done("The hooks in " + r.tilde(r.Settings) + " are up to date.")
-	} else if err := r.confirmAndApply(change, "Registered the hooks in"); err != nil {
+	if err := r.register(plan); err != nil {
 		return err
-	}
-	if r.flags.Scope == install.Project && !change.Empty() {
-		r.note("The path of the binary is this machine's. If the file is shared, `--scope local` or the plugin suits better.")
 	}
 	if err := r.Store.Create(); err != nil {
 		return err
@@ -76,7 +78,7 @@ func (r initRun) add() error {
 	if err := journal.MarkInstalled(r.Store, r.now()); err != nil {
 		return err
 	}
-	if err := r.offerSkill(); err != nil {
+	if err := r.offerSkills(plan.Skills); err != nil {
 		return err
 	}
 	if err := r.offerImport(); err != nil {
@@ -87,99 +89,79 @@ func (r initRun) add() error {
 	return nil
 }
 
-func (r initRun) offerSkill() error {
-	if !r.flags.Skill {
+// register shows the edits of the settings, and makes them if the person agrees.
+// Beside hooks that are in place, the rest is an offer that they may pass over.
+func (r initRun) register(plan install.Plan) error {
+	changes := pending(plan.Settings)
+	for _, change := range changes {
+		r.showDiff(change)
+	}
+	if !plan.NewHooks {
+		r.done("The hooks in " + r.tilde(r.Settings()) + " are up to date.")
+	}
+	for _, remark := range plan.Remarks {
+		r.note(r.tilde(remark))
+	}
+	if dir := install.Versioned(r.Binary); dir != "" {
+		r.note("The binary lies in " + r.tilde(dir) + ", which an upgrade may delete, and the hooks would stop. " +
+			"Copy it to a folder such as ~/.local/bin and run that copy's `init`, or run `carryover init` after each upgrade.")
+	}
+	switch {
+	case plan.NewHooks:
+		r.explain(plan)
+		if err := r.confirm(); err != nil {
+			return err
+		}
+	case len(changes) > 0 && !r.flags.Yes && !r.ask("Make this change?"):
+		r.note("The change above was left out. `carryover init --yes` makes it.")
 		return nil
 	}
-	changes, err := r.AddSkills(r.claudeDir, filepath.Dir(install.Project.Settings(r.claudeDir, r.workDir)))
-	if err != nil || len(changes) == 0 {
-		return err
+	for i, change := range plan.Settings {
+		did := "Updated"
+		if i == 0 && plan.NewHooks {
+			did = "Registered the hooks in"
+		}
+		if err := r.apply(change, did); err != nil {
+			return err
+		}
 	}
-	r.out.Line()
-	r.out.Wrapped("", "The skills teach the agent to search your earlier sessions, and give you a command to pin a note.")
-	if !r.flags.Yes && !r.ask("Write them to "+r.tilde(filepath.Dir(filepath.Dir(changes[0].Path)))+"?") {
-		r.note("The skills were left out. `carryover init --yes` adds them.")
-		return nil
+	if r.Scope == install.Project && len(changes) > 0 {
+		r.note("The path of the binary is this machine's. If the file is shared, `--scope local` or the plugin suits better.")
 	}
-	return r.applyAll(changes)
+	return r.MarkTools(plan.Tools)
 }
 
-// applyAll writes or deletes whole files.
-func (r initRun) applyAll(changes []install.Change) (err error) {
+func (r initRun) offerSkills(changes []install.Change) error {
+	if offered := pending(changes); len(offered) > 0 {
+		r.out.Line()
+		r.out.Wrapped("", "The skills give you commands to pin a note and to resume a session, and teach the agent to search earlier ones.")
+		if !r.flags.Yes && !r.ask("Write them to "+r.tilde(filepath.Dir(filepath.Dir(offered[0].Path)))+"?") {
+			r.note("The skills were left out. `carryover init --yes` adds them.")
+			return nil
+		}
+	}
+	return r.applySkills(changes)
+}
+
+func (r initRun) applySkills(changes []install.Change) (err error) {
 	for _, change := range changes {
 		did := "Wrote"
 		if change.Deletes() {
 			did = "Deleted"
 		}
-		err = errors.Join(err, r.apply(change, did))
+		if _, failed := r.Apply(change, r.now()); failed != nil {
+			err = errors.Join(err, failed)
+		} else if !change.Empty() {
+			r.done(did + " " + r.tilde(change.Path) + ".")
+		}
 	}
 	return err
 }
 
-func (r initRun) remove() error {
-	change, err := r.Unregister()
-	if err != nil {
-		return untouched(err)
-	}
-	skills, err := r.RemoveSkills()
-	if err != nil {
-		return untouched(err)
-	}
-	// The project's two settings files share one folder of skills.
-	for _, scope := range r.found().Scopes {
-		if other := scope.Settings(r.claudeDir, r.workDir); other != r.Settings && filepath.Dir(other) == filepath.Dir(r.Settings) {
-			skills = nil
-		}
-	}
-	switch {
-	case !change.Empty():
-		r.showDiff(change)
-	case len(skills) == 0:
-		r.out.Wrapped("", "There is nothing of carryover's in "+r.tilde(r.Settings)+".")
-		r.noteOthers()
-		return nil
-	}
-	for _, skill := range skills {
-		r.out.Wrapped("", "The skill "+r.tilde(skill.Path)+" will be deleted.")
-	}
-	if err := r.confirm(); err != nil {
-		return err
-	}
-	// The skills go first, so that a folder made for the settings can follow them.
-	if err := errors.Join(r.applyAll(skills), r.apply(change, "Removed the hooks from")); err != nil {
-		return err
-	}
-	r.out.Wrapped("  ", "The archive and notes stay in "+r.tilde(r.Store.Dir)+".")
-	if r.noteOthers() {
-		return nil
-	}
-	return journal.MarkRemoved(r.Store)
-}
+func (r initRun) found() install.Found { return install.Find(r.claudeDir, r.WorkDir, r.Binary) }
 
-// noteOthers names what else of carryover's is installed, and reports whether
-// any of it registers hooks.
-func (r initRun) noteOthers() bool {
-	found := r.found()
-	for _, scope := range found.Scopes {
-		r.note(fmt.Sprintf("Hooks remain in the %s settings: `carryover init --remove --scope %[1]s`", scope))
-	}
-	if found.Plugin != "" {
-		r.note("The plugin remains: `claude plugin uninstall " + found.Plugin + "`")
-	}
-	if r.service().Installed() {
-		r.note("The watcher's service remains: `carryover service remove`")
-	}
-	return found.Any()
-}
-
-func (r initRun) found() install.Found { return install.Find(r.claudeDir, r.workDir, r.Binary) }
-
-func (r initRun) confirmAndApply(change install.Change, did string) error {
-	r.showDiff(change)
-	if err := r.confirm(); err != nil {
-		return err
-	}
-	return r.apply(change, did)
+func pending(changes []install.Change) []install.Change {
+	return slices.DeleteFunc(slices.Clone(changes), install.Change.Empty)
 }
 
 func (r initRun) apply(change install.Change, did string) error {
@@ -188,7 +170,7 @@ func (r initRun) apply(change install.Change, did string) error {
 		return err
 	}
 	r.done(did + " " + r.tilde(change.Path) + ".")
-	if backup != "" && change.Path == r.Settings {
+	if backup != "" {
 		r.out.Line("  Backup: ", r.tilde(backup))
 	}
 	return nil

@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/carryover/carryover/hooks/capture"
+	"github.com/carryover/carryover/hooks/claudeconfig"
+	"github.com/carryover/carryover/hooks/internal/environ"
 	"github.com/carryover/carryover/transcript"
 	"github.com/carryover/carryover/transcript/store"
 )
@@ -154,10 +156,17 @@ func Known(s store.Store, project string) (list []Scan) {
 }
 
 // Discover returns every memory folder whose project can be told: those read
-// before, and those beside a transcript. A folder whose transcripts have
-// expired is taken for the project here if it is named after it.
+// before, those beside a transcript, and the one that settings name for the
+// project here. A folder whose transcripts have expired is taken for the project
+// here if it is named after it.
 func Discover(c capture.Capturer, here string) (list []Scan) {
 	list = Known(c.Store, "")
+	if here != "" {
+		moved := claudeconfig.ReadAutoMemory(c.ClaudeDir, here, func(name string) string { return environ.Get(c.Env, name) }).Folder
+		if moved != "" && !slices.ContainsFunc(list, func(s Scan) bool { return s.Folder == resolved(moved) }) {
+			list = append(list, Scan{Folder: resolved(moved), Project: here})
+		}
+	}
 	dirs, _ := os.ReadDir(c.Root()) // no folder, no projects
 	for _, d := range dirs {
 		dir := filepath.Join(c.Root(), d.Name())

@@ -1,10 +1,12 @@
 package notes
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/carryover/carryover/hooks/claudeconfig"
 	"github.com/carryover/carryover/transcript/store"
 )
 
@@ -17,12 +19,21 @@ const (
 // Unloaded drops the notes that Claude Code gives a session by itself: those of
 // memory files that MEMORY.md lists, and those that stand word for word in it or
 // in a CLAUDE.md. The session works in cwd, and its transcript is at that path.
+// Auto-memory is taken to be as the client has it by default.
 func Unloaded(list []Note, claudeDir, cwd, transcript string) []Note {
+	return UnloadedWith(claudeconfig.AutoMemory{}, list, claudeDir, cwd, transcript)
+}
+
+// UnloadedWith is Unloaded for a client whose auto-memory may be off, or moved.
+func UnloadedWith(memory claudeconfig.AutoMemory, list []Note, claudeDir, cwd, transcript string) []Note {
 	if len(list) == 0 {
 		return nil
 	}
 	indexes := map[string]string{}
 	indexOf := func(folder string) string {
+		if memory.Off || memory.Folder != "" && !claudeconfig.SamePath(folder, memory.Folder) {
+			return ""
+		}
 		if _, ok := indexes[folder]; !ok {
 			text := readText(filepath.Join(folder, index))
 			lines := strings.SplitAfterN(text[:min(len(text), indexBytes)], "\n", indexLines+1)
@@ -30,7 +41,7 @@ func Unloaded(list []Note, claudeDir, cwd, transcript string) []Note {
 		}
 		return indexes[folder]
 	}
-	texts := []string{indexOf(MemoryFolder(transcript)), readText(filepath.Join(claudeDir, "CLAUDE.md"))}
+	texts := []string{indexOf(cmp.Or(memory.Folder, MemoryFolder(transcript))), readText(filepath.Join(claudeDir, "CLAUDE.md"))}
 	for dir := cwd; ; dir = filepath.Dir(dir) {
 		for _, name := range []string{"CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md"} {
 			texts = append(texts, readText(filepath.Join(dir, name)))

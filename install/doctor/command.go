@@ -14,6 +14,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/carryover/carryover/hooks/claudeconfig"
 	"github.com/carryover/carryover/hooks/journal"
 	"github.com/carryover/carryover/install"
 	"github.com/carryover/carryover/install/internal/settings"
@@ -61,7 +62,7 @@ func (e *exam) checkProgram(ctx context.Context, l layer, command string) {
 		e.fail(l.repair(), "%s cannot be run: %v.", command, errors.Unwrap(err))
 		return
 	}
-	same := sameFile(path, e.Binary)
+	same := claudeconfig.SamePath(path, e.Binary)
 	if !same && (l.scope == install.Project || l.scope == install.Local) {
 		// Looking over a fresh clone must not run a program of its choosing.
 		e.warn(l.repair(), "%s names %s, which is not this binary and was not tried.", l.path, command)
@@ -102,26 +103,33 @@ func (e *exam) checkLauncher(ctx context.Context) {
 	}
 }
 
-// probe fires one hook against a scratch store, where it must leave its mark.
-func (e *exam) probe(ctx context.Context, command ...string) error {
+// inScratch gives try a store that is thrown away, and an environment that leads to it.
+func (e *exam) inScratch(try func(storeDir string, env []string) error) error {
 	dir, err := os.MkdirTemp("", "carryover-doctor-")
 	if err != nil {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
-	scratch := store.Store{Dir: filepath.Join(dir, "store")}
-	env := []string{"CARRYOVER_HOME=" + scratch.Dir, "CLAUDE_CONFIG_DIR=" + dir, "CARRYOVER_SWEEP=off"}
+	storeDir := filepath.Join(dir, "store")
+	env := []string{"CARRYOVER_HOME=" + storeDir, "CLAUDE_CONFIG_DIR=" + dir, "CARRYOVER_SWEEP=off"}
 	for _, name := range []string{"PATH", "HOME", "GOBIN", "GOPATH", "SYSTEMROOT"} {
 		env = append(env, name+"="+e.Getenv(name))
 	}
+	return try(storeDir, env)
+}
+
+// probe fires one hook against a scratch store, where it must leave its mark.
+func (e *exam) probe(ctx context.Context, command ...string) error {
 	const event = "Stop"
-	_, err = output(ctx, func(cmd *exec.Cmd) {
-		cmd.Env, cmd.Stdin = env, strings.NewReader(`{"hook_event_name":"`+event+`","session_id":"doctor"}`)
-	}, append(command, "hook", event)...)
-	if err == nil && journal.LastFired(scratch, event).IsZero() {
-		return errors.New("no hook ran")
-	}
-	return err
+	return e.inScratch(func(storeDir string, env []string) error {
+		_, err := output(ctx, func(cmd *exec.Cmd) {
+			cmd.Env, cmd.Stdin = env, strings.NewReader(`{"hook_event_name":"`+event+`","session_id":"doctor"}`)
+		}, append(command, "hook", event)...)
+		if err == nil && journal.LastFired(store.Store{Dir: storeDir}, event).IsZero() {
+			return errors.New("no hook ran")
+		}
+		return err
+	})
 }
 
 // output runs a program for a bounded time. Its error ends in the first line
@@ -141,10 +149,4 @@ func output(ctx context.Context, prepare func(*exec.Cmd), command ...string) (st
 		err = fmt.Errorf("%w: %s", err, line)
 	}
 	return string(out), err
-}
-
-func sameFile(a, b string) bool {
-	first, errA := os.Stat(a)
-	second, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(first, second)
 }

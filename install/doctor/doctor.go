@@ -23,6 +23,7 @@ import (
 type Machine struct {
 	Store      store.Store
 	ClaudeDir  string
+	StateDir   string // the folder of .claude.json
 	ManagedDir string // where an administrator's settings are
 	WorkDir    string
 	Binary     string // this carryover

@@ -114,7 +114,7 @@ func firstRelease(binary string) string {
 }
 
 func TestFindings(t *testing.T) {
-	const local = "shop/.claude/settings.local.json"
+	const local, policy = "shop/.claude/settings.local.json", "managed/managed-settings.json"
 	for _, c := range []struct {
 		want    string // a part of "status check: message => fix"; any other finding must be ok
 		prepare func(*patient)
@@ -166,6 +166,30 @@ func TestFindings(t *testing.T) {
 		{"fail switches: CARRYOVER_DISABLE=1 in ROOT/" + local, func(p *patient) { p.write(local, `{"env":{"CARRYOVER_DISABLE":"1"}}`) }},
 		{"fail switches: CARRYOVER_DISABLE=true in the environment", func(p *patient) { p.env["CARRYOVER_DISABLE"] = "true" }},
 		{"fail switches: CLAUDE_CODE_SIMPLE=1 in the environment", func(p *patient) { p.env["CLAUDE_CODE_SIMPLE"] = "1" }},
+		{"fail switches: CLAUDE_CODE_SIMPLE=True in the environment", func(p *patient) { p.env["CLAUDE_CODE_SIMPLE"] = "True" }},
+		{"fail switches: CLAUDE_CODE_SAFE_MODE=on in ROOT/" + local, func(p *patient) { p.write(local, `{"env":{"CLAUDE_CODE_SAFE_MODE":"on"}}`) }},
+		{"ok switches", func(p *patient) { p.env["CLAUDE_CODE_SAFE_MODE"] = "0" }},
+		{"fail switches: strictPluginOnlyCustomization", func(p *patient) { p.write(policy, `{"strictPluginOnlyCustomization":true}`) }},
+		{"fail switches: strictPluginOnlyCustomization", func(p *patient) { p.write(policy, `{"strictPluginOnlyCustomization":["skills","hooks"]}`) }},
+		{"ok switches", func(p *patient) {
+			p.write(policy, `{"strictPluginOnlyCustomization":["agents"]}`)
+			p.write(local, `{"strictPluginOnlyCustomization":true}`)
+		}},
+		{"ok switches", func(p *patient) {
+			p.write("claude/settings.json", "")
+			p.plugin(workingHook)
+			p.write(policy, `{"strictPluginOnlyCustomization":true}`)
+		}},
+		{"ok switches", func(p *patient) { // the same store by another path
+			p.must(os.Symlink(p.Store.Dir, p.root+"/link"))
+			p.write(local, `{"env":{"CARRYOVER_HOME":"`+p.root+`/link"}}`)
+		}},
+		{"ok hooks: Registered in ROOT/" + local, func(p *patient) {
+			p.write("claude/settings.json", "")
+			p.register(local, p.Binary)
+			p.write("shop/cart/total.go", "")
+			p.WorkDir += "/cart"
+		}},
 		{"gives the hooks the store /other", func(p *patient) { p.write(local, `{"env":{"CARRYOVER_HOME":"/other"}}`) }},
 
 		{"fail client: Claude Code 2.1.92 is older", func(p *patient) { p.script("bin/claude", "echo 2.1.92") }},

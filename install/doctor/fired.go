@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/carryover/carryover/hooks"
+	"github.com/carryover/carryover/hooks/claudeconfig"
 	"github.com/carryover/carryover/hooks/journal"
 	"github.com/carryover/carryover/install"
 	"github.com/carryover/carryover/transcript"
@@ -36,11 +37,19 @@ func (e *exam) sessions() []session {
 		if file.Modified.Before(since) {
 			break
 		}
-		if first, err := transcript.FirstRecord(file.Path); err == nil && (everywhere || sameFile(first.Cwd, e.WorkDir)) {
+		if first, err := transcript.FirstRecord(file.Path); err == nil && (everywhere || e.coversFolder(first.Cwd)) {
 			list = append(list, session{file, first.Time})
 		}
 	}
 	return list
+}
+
+// coversFolder reports whether a session that starts in dir reads the settings
+// of this project that hold our hooks.
+func (e *exam) coversFolder(dir string) bool {
+	return claudeconfig.SamePath(dir, e.WorkDir) || slices.ContainsFunc(e.registered(), func(l layer) bool {
+		return l.scope == install.Local && claudeconfig.SamePath(l.path, install.Local.Settings(e.ClaudeDir, dir))
+	})
 }
 
 func (e *exam) checkFired(context.Context) {

@@ -2,10 +2,9 @@ package doctor
 
 import (
 	"context"
-	"path/filepath"
-	"runtime"
 	"slices"
 
+	"github.com/carryover/carryover/hooks/claudeconfig"
 	"github.com/carryover/carryover/install"
 	"github.com/carryover/carryover/install/internal/settings"
 )
@@ -14,15 +13,7 @@ import (
 const managed install.Scope = "managed"
 
 // ManagedDir returns where Claude Code looks for an administrator's settings.
-func ManagedDir() string {
-	switch runtime.GOOS {
-	case "darwin":
-		return "/Library/Application Support/ClaudeCode"
-	case "windows":
-		return `C:\Program Files\ClaudeCode`
-	}
-	return "/etc/claude-code"
-}
+func ManagedDir() string { return claudeconfig.ManagedDir() }
 
 // layer is one settings file. If it cannot be read, it sets nothing.
 type layer struct {
@@ -36,7 +27,7 @@ type layer struct {
 func readLayers(m Machine) []layer {
 	var layers []layer
 	add := func(scope install.Scope, path string) {
-		if slices.ContainsFunc(layers, func(l layer) bool { return l.path == path }) {
+		if slices.ContainsFunc(layers, func(l layer) bool { return claudeconfig.SamePath(l.path, path) }) {
 			return
 		}
 		f, err := settings.Load(path)
@@ -46,11 +37,11 @@ func readLayers(m Machine) []layer {
 		layers = append(layers, layer{f, scope, path, err})
 	}
 	for _, scope := range []install.Scope{install.User, install.Project, install.Local} {
-		add(scope, scope.Settings(m.ClaudeDir, m.WorkDir))
+		for _, path := range scope.Files(m.ClaudeDir, m.WorkDir) {
+			add(scope, path)
+		}
 	}
-	add(managed, filepath.Join(m.ManagedDir, "managed-settings.json"))
-	parts, _ := filepath.Glob(filepath.Join(m.ManagedDir, "managed-settings.d", "*.json"))
-	for _, path := range parts {
+	for _, path := range claudeconfig.ManagedFiles(m.ManagedDir) {
 		add(managed, path)
 	}
 	return layers

@@ -2,6 +2,7 @@ package settings
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/carryover/carryover/hooks"
+	"github.com/carryover/carryover/hooks/claudeconfig"
 )
 
 // Hook is one of carryover's entries in a file.
@@ -85,11 +87,13 @@ func (h Hook) Words() []string {
 // ours reports whether the entry runs `carryover hook` and nothing else.
 func (h Hook) ours(binary string) bool {
 	words := h.Words()
-	if len(words) < 2 || words[1] != "hook" {
-		return false
-	}
-	name := words[0][strings.LastIndexAny(words[0], `/\`)+1:]
-	return words[0] == binary && binary != "" || name == "carryover" || strings.EqualFold(name, "carryover.exe")
+	return len(words) >= 2 && words[1] == "hook" && isUs(words[0], binary)
+}
+
+func isUs(program, binary string) bool {
+	name := program[strings.LastIndexAny(program, `/\`)+1:]
+	return name == "carryover" || strings.EqualFold(name, "carryover.exe") ||
+		filepath.IsAbs(program) && binary != "" && claudeconfig.SamePath(program, binary)
 }
 
 // shellWords returns the words of a line that is one command, perhaps followed

@@ -10,16 +10,19 @@ import (
 
 	"github.com/tailscale/hujson"
 
+	"github.com/carryover/carryover/hooks/claudeconfig"
 	"github.com/carryover/carryover/transcript/store"
 )
 
-// MaxSize is far above a file with years of permissions in it.
-const MaxSize = 16 << 20
+// MaxSize is that of the largest file that is read.
+const MaxSize = claudeconfig.MaxSize
 
 const whitespace = " \t\r\n"
 
 // File is the content of one settings file.
 type File struct {
+	path  string
+	text  []byte // as it was read, to place a fault in
 	mark  string // the byte-order mark, if there is one
 	blank bool   // it held no JSON at all, which the client reads as {}
 	root  hujson.Value
@@ -41,11 +44,12 @@ func Parse(path string, data []byte) (*File, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s:%w", path, err)
 	}
+	f.path = path
 	return f, nil
 }
 
 func parse(data []byte) (*File, error) {
-	mark, text := Decode(data)
+	mark, text := claudeconfig.Decode(data)
 	f := &File{mark: mark}
 	if f.blank = len(bytes.Trim(text, whitespace)) == 0; f.blank {
 		text = []byte("{}\n")
@@ -54,6 +58,7 @@ func parse(data []byte) (*File, error) {
 		return nil, err
 	}
 	var err error
+	f.text = text
 	if f.root, err = hujson.Parse(text); err != nil {
 		return nil, faultAt(text, 0, err.Error())
 	}
@@ -64,7 +69,7 @@ func parse(data []byte) (*File, error) {
 }
 
 // Bytes returns the file's content.
-func (f *File) Bytes() []byte { return encode(f.mark, f.root.Pack()) }
+func (f *File) Bytes() []byte { return claudeconfig.Encode(f.mark, f.root.Pack()) }
 
 // Blank reports whether the file held nothing but white space when it was read.
 func (f *File) Blank() bool { return f.blank }
@@ -75,6 +80,15 @@ func (f *File) Empty() bool { return len(members(&f.root)) == 0 }
 // Value returns the string, number or boolean at a path of keys, as text.
 func (f *File) Value(path ...string) (string, bool) {
 	return literal(find(&f.root, path...))
+}
+
+// List returns the strings in the array at a path.
+func (f *File) List(path ...string) []string {
+	var list []string
+	for _, v := range elements(find(&f.root, path...)) {
+		list = append(list, text(&v))
+	}
+	return list
 }
 
 // Keys returns the keys of the object at a path.

@@ -10,9 +10,14 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/carryover/carryover/hooks"
+	"github.com/carryover/carryover/hooks/claudeconfig"
 )
 
-const program = "/opt/my tools/carryover"
+const (
+	program   = "/opt/my tools/carryover"
+	utf8Mark  = "\xef\xbb\xbf"
+	utf16Mark = "\xff\xfe"
+)
 
 func stop() []hooks.Event { return []hooks.Event{{Name: "Stop", Timeout: 10}} }
 
@@ -28,7 +33,7 @@ func synced(t rapid.TB, content, program string, events []hooks.Event, original 
 		t.Fatal(err)
 	}
 	f.Sync(program, events, old)
-	if _, text := Decode(f.Bytes()); !json.Valid(text) {
+	if _, text := claudeconfig.Decode(f.Bytes()); !json.Valid(text) {
 		t.Fatalf("not JSON: %q", f.Bytes())
 	}
 	return string(f.Bytes())

@@ -51,30 +51,17 @@ func (f *File) register(l layout, binary string, e hooks.Event) hujson.ValueTrim
 // prune deletes the stale entries. It looks under repeated keys too, where a
 // block that was pasted by hand may lie unseen by the client.
 func (f *File) prune(original *File, stale func(*hujson.Value) bool) {
-	// goes gives an emptied value its old white space, or reports that it is ours to delete.
-	goes := func(v *hujson.Value, path ...string) bool {
-		*tail(v) = nil
-		if original == nil {
-			return true
-		}
-		old := find(&original.root, path...)
-		if old == nil || old.Value.Kind() != v.Value.Kind() || len(children(old)) > 0 {
-			return true
-		}
-		*tail(v) = *tail(old)
-		return false
-	}
 	dropGroup := func(_ string, group *hujson.Value) bool {
 		// An entry pasted where its group belongs makes some clients skip the file.
 		return stale(group) || deleteFunc(find(group, "hooks"), func(_ string, v *hujson.Value) bool { return stale(v) })
 	}
 	dropEvent := func(event string, groups *hujson.Value) bool {
-		return deleteFunc(groups, dropGroup) && goes(groups, "hooks", event)
+		return deleteFunc(groups, dropGroup) && goes(original, groups, "hooks", event)
 	}
 	dropHooks := func(name string, all *hujson.Value) bool {
-		return name == "hooks" && deleteFunc(all, dropEvent) && goes(all, "hooks")
+		return name == "hooks" && deleteFunc(all, dropEvent) && goes(original, all, "hooks")
 	}
 	if deleteFunc(&f.root, dropHooks) {
-		goes(&f.root)
+		goes(original, &f.root)
 	}
 }

@@ -1,4 +1,4 @@
-package settings
+package claudeconfig
 
 import (
 	"bytes"
@@ -21,14 +21,15 @@ func Decode(data []byte) (mark string, text []byte) {
 	if bytes.HasPrefix(data, []byte(utf16Mark)) {
 		units := make([]uint16, len(data)/2)
 		_, _ = binary.Decode(data, binary.LittleEndian, units) // they fit
-		if text := []byte(string(utf16.Decode(units[1:]))); bytes.Equal(encode(utf16Mark, text), data) {
+		if text := []byte(string(utf16.Decode(units[1:]))); bytes.Equal(Encode(utf16Mark, text), data) {
 			return utf16Mark, text
 		}
 	}
 	return "", data
 }
 
-func encode(mark string, text []byte) []byte {
+// Encode undoes Decode.
+func Encode(mark string, text []byte) []byte {
 	if mark == utf16Mark {
 		text, _ = binary.Append(nil, binary.LittleEndian, utf16.Encode(bytes.Runes(text))) // their size is fixed
 	}

@@ -1,0 +1,49 @@
+package settings
+
+import (
+	"github.com/tailscale/hujson"
+)
+
+// ServerName is that of carryover's MCP server, in every host.
+const ServerName = "carryover"
+
+// Tools returns the names of its tools.
+func Tools() []string { return []string{"recall", "show", "resume", "lesson"} }
+
+// Server is what a host runs for the MCP server of that name.
+type Server struct {
+	Command string
+	Args    []string
+}
+
+// Ours reports whether it is `carryover mcp`. binary is carryover whatever its name.
+func (s Server) Ours(binary string) bool {
+	return isUs(s.Command, binary) && len(s.Args) > 0 && s.Args[0] == "mcp"
+}
+
+// Server returns the entry in the table of servers at a path.
+func (f *File) Server(table ...string) (Server, bool) {
+	v := find(find(&f.root, table...), ServerName)
+	entry := hookOf(v)
+	return Server{entry.Command, entry.Args}, v != nil
+}
+
+// SetServer adds the entry. Of one that is there it changes the command alone.
+func (f *File) SetServer(binary string, table ...string) error {
+	servers, err := f.container("{}", table...)
+	if err != nil {
+		return err
+	}
+	if command := find(servers, ServerName, "command"); command == nil {
+		source := "{\n\t\"type\": \"stdio\",\n\t\"command\": " + quoted(binary) + ",\n\t\"args\": [\"mcp\"]\n}"
+		layoutOf(&f.root).add(servers, len(table), ServerName, source)
+	} else if text(command) != binary {
+		command.Value = hujson.String(binary)
+	}
+	return nil
+}
+
+// DropServer undoes SetServer.
+func (f *File) DropServer(original *File, table ...string) {
+	f.drop(original, table, func(name string, _ *hujson.Value) bool { return name == ServerName })
+}
