@@ -1,14 +1,12 @@
-// Package fake writes made-up transcripts in Claude Code's format. It is test
+// Package fake writes made-up transcripts in each host's format. It is test
 // support, and no part of carryover's API.
 package fake
 
 import (
 	"bytes"
 	"crypto/sha256"
-	"encoding/json"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"testing"
 	"time"
@@ -22,7 +20,7 @@ const rejected = "The user doesn't want to proceed with this tool use. The tool 
 // Fields is a JSON object. Records are open-ended, so a test can write any.
 type Fields map[string]any
 
-// Transcript is a conversation being written. Its fields apply to the records
+// Transcript is a conversation of Claude Code's being written. Its fields apply to the records
 // that follow; setting Parent to an earlier uuid makes a rewind.
 type Transcript struct {
 	bytes.Buffer
@@ -46,11 +44,7 @@ func (t *Transcript) Subagent(id string) *Transcript {
 
 // Raw appends a line with just these fields.
 func (t *Transcript) Raw(f Fields) {
-	enc := json.NewEncoder(t)
-	enc.SetEscapeHTML(false)
-	if err := enc.Encode(f); err != nil {
-		panic(err)
-	}
+	t.WriteString(jsonOf(f) + "\n")
 }
 
 // Add appends a record of that type to the conversation, and returns its uuid.
@@ -193,12 +187,5 @@ func (t *Transcript) Save(tb testing.TB, claudeDir string) string {
 	if id, ok := t.Extra["agentId"].(string); ok {
 		path = filepath.Join(path, "subagents", "agent-"+id)
 	}
-	path += ".jsonl"
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		tb.Fatal(err)
-	}
-	if err := os.WriteFile(path, t.Bytes(), 0o600); err != nil {
-		tb.Fatal(err)
-	}
-	return path
+	return save(tb, path+".jsonl", t.Bytes())
 }
