@@ -13,7 +13,7 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 win
 
 export CGO_ENABLED := 0
 
-.PHONY: build install test lint api e2e bench fuzz cross dist
+.PHONY: build install test race lint api e2e bench fuzz cross dist
 
 build:
 	go build $(BUILD) -o .bin/carryover ./cmd/carryover
@@ -25,6 +25,11 @@ install:
 test:
 	go mod download
 	testdata/sandbox/run go test ./...
+
+# The race detector needs a C compiler.
+race:
+	go mod download
+	testdata/sandbox/run env CGO_ENABLED=1 go test -race -timeout 30m ./...
 
 lint: $(LINT)
 	go build -trimpath $(PACKAGES)
@@ -39,7 +44,7 @@ api: $(APIDIFF)
 # CLIENT is a version of Claude Code, RUN a pattern of tests, and BINARY a
 # carryover to test in place of a new build.
 e2e:
-	go test -trimpath -tags e2e -count 1 -timeout 20m -v -run '$(RUN)' ./bench/e2e -args -cache '$(CACHE)' \
+	go test -trimpath -tags e2e -count 1 -timeout 30m -v -run '$(RUN)' ./bench/e2e -args -cache '$(CACHE)' \
 		$(if $(CLIENT),-client '$(CLIENT)') $(if $(BINARY),-binary '$(abspath $(BINARY))')
 
 # ROWS is a pattern of rows, FROM a folder of real transcripts, PEER another
@@ -69,6 +74,7 @@ dist:
 	set -e; for platform in $(PLATFORMS); do \
 		os=$${platform%/*} arch=$${platform#*/}; name=carryover_$(VERSION)_$${os}_$$arch; \
 		GOOS=$$os GOARCH=$$arch go build $(BUILD) -o .dist/$$name/ ./cmd/carryover; \
+		GOOS=$$os GOARCH=$$arch .ci/notices >.dist/$$name/THIRD-PARTY-NOTICES.txt; \
 		cp -R $(wildcard README.md LICENSE*) docs .dist/$$name/; \
 		if [ $$os = windows ]; then (cd .dist && zip -qrX $$name.zip $$name); else tar -C .dist -czf .dist/$$name.tar.gz $$name; fi; \
 		rm -r .dist/$$name; \

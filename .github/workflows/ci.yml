@@ -16,17 +16,18 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        target: [test, lint, api, cross, dist]
+        target: [test, race, lint, api, cross, dist]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           fetch-depth: 0 # the version comes from the tags
-      - uses: actions/setup-go@v5
+      - uses: actions/setup-go@v7
         with:
-          go-version-file: go.mod
+          go-version: 1.26.x # go.mod names the oldest, which lacks the security fixes
+          check-latest: true
       - run: make ${{ matrix.target }}
       - if: matrix.target == 'dist'
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: archives
           path: .dist/
@@ -42,10 +43,11 @@ jobs:
     # A new release of the client is news, and no fault of the change at hand.
     continue-on-error: ${{ matrix.client == 'latest' }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-go@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-go@v7
         with:
-          go-version-file: go.mod
+          go-version: 1.26.x
+          check-latest: true
       - name: Allow the user namespace that the client is isolated in
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: make e2e CLIENT=${{ matrix.client }}

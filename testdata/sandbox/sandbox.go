@@ -21,6 +21,7 @@ func Env(home string) []string {
 		"CLAUDE_CONFIG_DIR=" + filepath.Join(home, ".claude"),
 		"CARRYOVER_SWEEP=off",
 		"GIT_CONFIG_NOSYSTEM=1",
+		"GORACE=atexit_sleep_ms=0", // or each process takes a second more under -race
 		"PATH=/usr/bin:/bin",
 	}
 	if root := os.Getenv("SYSTEMROOT"); root != "" {
