@@ -45,7 +45,8 @@ type Session struct {
 	Files    []File    // the transcript first, then by name
 
 	folder
-	order int64 // the highest in the manifest
+	redactions store.Redactions // set for a writer
+	order      int64            // the highest in the manifest
 }
 
 // File is one file of a session.

@@ -4,29 +4,37 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"slices"
 	"strings"
 )
 
 // restater builds a checkpoint: a part that lists every range of a session once,
-// and new segments for those that are merged or mended.
+// and new segments for those that are merged, mended or redacted.
 type restater struct {
 	*Writer
 	*staging
+	findings
 	join   bool // small segments
 	listed []segment
 	names  map[string]bool   // of listed
 	copies map[string]string // a path with each SHA-256 that was staged, for hard links
 	taken  map[*link]bool    // the links that have their run
-	done   map[*link]uint32  // the CRC up to the end of each run
+	done   map[*link]sum     // at the end of each run
+}
+
+// sum is the CRC of a generation so far.
+type sum struct {
+	crc     uint32
+	changed bool // it may differ from the one that the manifest has
 }
 
 // checkpoint writes a part that supersedes all of session's, in the order of a
 // capture. It removes nothing, so a kill at any point costs nothing.
-func (w *Writer) checkpoint(ctx context.Context, session Session, src Source, cures map[string]cure) error {
+func (w *Writer) checkpoint(ctx context.Context, session Session, src Source, cures map[string]cure, found findings) error {
 	st := &staging{store: w.Store, session: session}
-	r := restater{Writer: w, staging: st, join: session.crowded(nil), names: map[string]bool{}, copies: map[string]string{}, taken: map[*link]bool{}, done: map[*link]uint32{}}
+	r := restater{Writer: w, staging: st, findings: found, join: session.crowded(nil), names: map[string]bool{}, copies: map[string]string{}, taken: map[*link]bool{}, done: map[*link]sum{}}
 	var err error
 	for _, g := range session.chains() {
 		if err == nil {
@@ -36,11 +44,18 @@ func (w *Writer) checkpoint(ctx context.Context, session Session, src Source, cu
 	if err == nil {
 		err = st.stage(r.part(src))
 	}
+	if err == nil && len(found.tainted) > 0 {
+		err = w.Store.WriteFile(stalePath(w.Store), nil)
+	}
 	if err == nil {
 		err = w.publish([]*staging{st})
 	}
 	if err != nil {
 		return errors.Join(err, st.discard())
+	}
+	session.markClean(w.Store, slices.DeleteFunc(r.listed, func(seg segment) bool { return seg.health != present }))
+	if len(found.tainted) > 0 { // again, in case it was acted on meanwhile
+		return w.Store.WriteFile(stalePath(w.Store), nil)
 	}
 	return nil
 }
@@ -75,33 +90,36 @@ func (r *restater) part(src Source) part {
 func (r *restater) restate(ctx context.Context, g Generation, c cure) error {
 	reader := g.OpenPastDamage()
 	defer reader.Close()
-	var crc uint32
+	archived := live{ReaderAt: reader}.redacted(r.session.redactions)
 	for _, run := range r.runs(g, c) {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if before, ok := r.done[run.after]; ok {
-			crc = before
-		}
 		var err error
+		so := r.done[run.after]
+		so.changed = so.changed || run.tainted || slices.ContainsFunc(run.links, func(l *link) bool { return r.seams[l] }) || run.cured && c.src.raw != nil
 		switch {
-		case run.lost && run.seg == nil:
-			continue // a gap stays one
-		case run.lost || run.seg != nil:
-			crc = run.crc
+		case run.lost && run.seg == nil: // a gap stays one
+			so = sum{}
+		case run.lost || run.seg != nil && !so.changed:
+			so = sum{crc: run.crc}
 			r.keep(*run.seg)
 		case run.cured:
-			crc, err = r.repack(ctx, g, run, crc, c.src)
+			so.crc, err = r.repack(ctx, g, run, so.crc, c.src)
+		case run.seg != nil && !run.tainted:
+			so.crc, err = r.resum(*run.seg, so.crc, reader)
 		default:
-			crc, err = r.repack(ctx, g, run, crc, live{ReaderAt: reader, size: g.Size})
+			so.crc, err = r.repack(ctx, g, run, so.crc, archived)
+		}
+		if !run.lost && !run.cured {
 			err = errors.Join(err, firstIn(reader.Holes(), run.piece))
 		}
 		if err != nil {
 			return err
 		}
-		r.done[run.last()] = crc
+		r.done[run.last()] = so
 	}
-	if c.upTo > 0 && r.agreement(ctx, g, c.src) != c.upTo {
+	if c.upTo > 0 && r.agreement(ctx, g, c.proof) != c.upTo {
 		return fmt.Errorf("%s changed while its archive was being mended", g.File)
 	}
 	return nil
@@ -120,9 +138,9 @@ func firstIn(holes []Hole, p piece) error {
 // already that can stay.
 type run struct {
 	piece
-	after       *link
-	from        *segment // where its last link was
-	lost, cured bool
+	after                *link
+	from                 *segment // where its last link was
+	lost, cured, tainted bool
 }
 
 // runs groups what is left of a generation. A run ends at a fork, so that each
@@ -144,6 +162,7 @@ func (r *restater) runs(g Generation, c cure) (runs []run) {
 			}
 			to := &runs[n]
 			to.links, to.seg, to.from, to.crc = append(to.links, l), nil, p.seg, p.crc
+			to.tainted = to.tainted || r.tainted[l]
 			if whole := p.exact() && len(to.links) == len(p.links) && l == p.last(); whole && !cured || to.lost {
 				to.seg = p.seg
 			}
@@ -160,10 +179,27 @@ func (r *restater) keep(seg segment) {
 	}
 }
 
+// resum keeps a segment's file, with the CRCs that follow from crc.
+func (r *restater) resum(seg segment, crc uint32, content io.ReaderAt) (uint32, error) {
+	seg.Joins, seg.Frames = slices.Clone(seg.marks()), slices.Clone(seg.Frames)
+	marks := []mark(seg.Joins)
+	for i := range seg.Frames {
+		at := seg.Start + int64(i)*frameSize
+		data := r.buffer()[:min(frameSize, seg.End-at)]
+		if _, err := content.ReadAt(data, at); err != nil {
+			return 0, err
+		}
+		crc, marks = sumFrame(crc, data, at, marks)
+		seg.Frames[i].CRC = crc
+	}
+	r.keep(seg)
+	return crc, nil
+}
+
 // repack stages a run's bytes as a new segment, and returns the CRC up to its end.
 func (r *restater) repack(ctx context.Context, g Generation, run run, crc uint32, content live) (uint32, error) {
 	first := run.links[0]
-	seg := segment{File: g.File, Generation: first.generation, Rewrite: first.rewrite, After: first.after, Start: run.start(), End: run.end(), Modified: g.Modified}
+	seg := segment{File: g.File, Generation: first.generation, Rewrite: first.rewrite, After: first.after, Start: run.start(), End: run.end(), Modified: g.Modified, health: present}
 	if run.from != nil {
 		seg.Modified = run.from.Modified
 	}

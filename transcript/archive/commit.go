@@ -96,6 +96,7 @@ func (w *Writer) Commit() ([]Result, error) {
 			_ = st.abandon() // what it cannot remove, the next capture does
 			continue
 		}
+		st.session.markClean(w.Store, st.segments)
 		if st.merge != nil {
 			unmerged = errors.Join(unmerged, st.merge())
 		}

@@ -45,7 +45,7 @@ func readFolder(dir string, names []string, check bool) (folder, error) {
 		if strings.HasPrefix(name, stagePrefix) {
 			f.staged = append(f.staged, name)
 		}
-		if !strings.HasPrefix(name, partPrefix) || strings.HasSuffix(name, ".zst") {
+		if !isPart(name) {
 			continue
 		}
 		p, err := readPart(filepath.Join(dir, name))

@@ -56,7 +56,7 @@ func Remove(ctx context.Context, s store.Store, id string) error {
 	if err := s.Rename(sessionDir(s, id), aside); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	return os.RemoveAll(aside)
+	return errors.Join(os.RemoveAll(aside), os.RemoveAll(cleanPath(s, id)))
 }
 
 // Tidy finishes every Forget and Remove that a kill cut short or a merge undid.

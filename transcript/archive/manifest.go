@@ -160,14 +160,24 @@ func readPart(path string) (p part, err error) {
 	if err != nil {
 		return p, err
 	}
-	name := filepath.Base(path)
+	if p, err = parsePart(filepath.Base(path), data); errors.Is(err, store.ErrNewer) {
+		err = fmt.Errorf("%s has %w", path, err)
+	}
+	return p, err
+}
+
+func isPart(name string) bool {
+	return strings.HasPrefix(name, partPrefix) && !strings.HasSuffix(name, ".zst")
+}
+
+func parsePart(name string, data []byte) (p part, err error) {
 	if name != stagedPart && !strings.HasSuffix(name, "."+hashOf(data)[:16]+".json") {
 		return p, errors.New("the content does not match the hash in the name")
 	}
 	err = json.Unmarshal(data, &p) // it fills in Version even if other fields have changed type
 	switch {
 	case p.Version > checkpointVersion:
-		return p, fmt.Errorf("%s has format %d: %w", path, p.Version, store.ErrNewer)
+		return p, fmt.Errorf("format %d: %w", p.Version, store.ErrNewer)
 	case err != nil:
 		return p, err
 	case name != stagedPart && !strings.HasPrefix(name, fmt.Sprintf("%s%013d.", partPrefix, p.Order)):

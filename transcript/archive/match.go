@@ -4,6 +4,8 @@ import (
 	"io"
 	"slices"
 	"time"
+
+	"github.com/carryover/carryover/transcript/store"
 )
 
 // probeSize is how much of each end of a large file is compared when the whole
@@ -12,9 +14,17 @@ const probeSize = 2 * frameSize
 
 // live is a source file, open.
 type live struct {
-	io.ReaderAt
-	size     int64
-	modified time.Time
+	io.ReaderAt             // with the redactions applied
+	raw         io.ReaderAt // without, if there are any
+	size        int64
+	modified    time.Time
+}
+
+func (l live) redacted(r store.Redactions) live {
+	if r.ID() != "" {
+		l.raw, l.ReaderAt = l.ReaderAt, r.View(l.ReaderAt)
+	}
+	return l
 }
 
 // plan says how a source relates to what the archive holds of it.
@@ -88,6 +98,9 @@ func (w *Writer) has(src live, sp span) bool {
 	if sp.end > src.size {
 		return false
 	}
-	crc, err := crcOf(src, sp.start, sp.end, sp.before, w.buffer())
-	return err == nil && crc == sp.crc
+	same := func(r io.ReaderAt) bool {
+		crc, err := crcOf(r, sp.start, sp.end, sp.before, w.buffer())
+		return err == nil && crc == sp.crc
+	}
+	return src.raw != nil && same(src.raw) || same(src) // most frames have no secret to search for
 }

@@ -10,8 +10,9 @@ import (
 
 // cure is a source file that is proved to start as a damaged generation did.
 type cure struct {
-	src  live
-	upTo int64
+	src   live
+	proof io.ReaderAt // src, or its raw bytes if the generation is not yet redacted
+	upTo  int64
 }
 
 func (c cure) covers(p piece) bool { return c.upTo > 0 && p.end() <= c.upTo }
@@ -32,7 +33,13 @@ func (w *Writer) cures(ctx context.Context, session Session, src Source) (cures 
 				break // the capture reports it
 			}
 			open = append(open, f)
-			c := cure{content, w.agreement(ctx, g, content)}
+			content = content.redacted(session.redactions)
+			c := cure{content, content, w.agreement(ctx, g, content)}
+			if content.raw != nil {
+				if upTo := w.agreement(ctx, g, content.raw); upTo > c.upTo {
+					c.proof, c.upTo = content.raw, upTo
+				}
+			}
 			if slices.ContainsFunc(g.pieces, func(p piece) bool { return p.lost() && c.covers(p) }) {
 				cures[g.ID] = c
 			}

@@ -28,6 +28,7 @@ type Reader struct {
 	mu      sync.Mutex
 	gen     Generation
 	spans   []span
+	seams   map[int]bool // the pieces whose CRC does not run on from the one before
 	holes   []Hole
 	decoder *zstd.Decoder
 	stored  []byte
@@ -40,7 +41,9 @@ type decoded struct {
 }
 
 // Open returns a reader of the generation. It touches no file until it is read.
-func (g Generation) Open() *Reader { return &Reader{size: g.Size, gen: g, spans: g.spans()} }
+func (g Generation) Open() *Reader {
+	return &Reader{size: g.Size, gen: g, spans: g.spans(), seams: map[int]bool{}}
+}
 
 // From returns the stream of bytes from an offset to the end.
 func (r *Reader) From(offset int64) *io.SectionReader {
@@ -160,6 +163,7 @@ func (r *Reader) decode(sp span, buf []byte) ([]byte, error) {
 		// The CRC runs on from the frame before, so it proves nothing after a gap
 		// or a redaction that came from elsewhere. The file's hash still does.
 		if _, err := readSegment(path, *seg); err == nil {
+			r.seams[sp.piece] = true
 			return data, nil
 		}
 	}

@@ -18,20 +18,46 @@ const (
 )
 
 // Settle puts a session's folder in order, as it must be after files have been
-// copied into it. It lists again the segments whose part is lost, merges small
-// ones if they crowd, and removes superseded files once their successors have
-// been read and found whole. A folder that is in order is not written to.
+// copied into it, or a redaction into the store. It overwrites redacted secrets,
+// lists again the segments whose part is lost, merges small ones if they crowd,
+// and removes superseded files once their successors have been read and found
+// whole. A folder that is in order is not written to.
 func Settle(ctx context.Context, s store.Store, id string) error {
-	w := Writer{Store: s, Thorough: true}
+	_, err := settled(ctx, s, id, nil)
+	return err
+}
+
+// settled is Settle after change, if that is set, under the same lock.
+func settled(ctx context.Context, s store.Store, id string, change func(*Writer, Session) error) (Session, error) {
+	w := &Writer{Store: s, Thorough: true}
 	st, err := w.begin(ctx, Source{Session: id})
 	if err != nil {
-		return err
+		return Session{}, err
 	}
 	defer st.unlock()
-	if st.session.unsettled() || st.session.crowded(nil) {
-		_, err = w.settle(ctx, st.session, Source{})
+	session := st.session
+	if change != nil {
+		if err := change(w, session); err != nil {
+			return session, err
+		}
+		if session, err = session.reload(false); err != nil {
+			return session, err
+		}
 	}
-	return err
+	if session.unsettled() || session.crowded(nil) || session.unsearched(s) {
+		return w.settle(ctx, session, Source{})
+	}
+	return session, nil
+}
+
+// reload returns the session as its folder now has it, or after an error as it was.
+func (s Session) reload(check bool) (Session, error) {
+	now, err := loadFolder(s.dir, check)
+	if err != nil {
+		return s, err
+	}
+	now.redactions = s.redactions
+	return now, nil
 }
 
 func (s Session) unsettled() bool { return s.surplus() || len(s.Damage()) > 0 }
@@ -102,15 +128,10 @@ func (p piece) small() bool { return !p.lost() && p.end()-p.start() < smallSize 
 
 // merge follows a capture, and so reads only the segments that it joins. What
 // it has no time for is left to the next.
-func (w *Writer) merge(ctx context.Context, id string) error {
-	session, err := load(w.Store, id)
-	if err != nil {
-		return err
-	}
-	if session.unsettled() {
+func (w *Writer) merge(ctx context.Context, session Session) error {
+	session, err := session.reload(false)
+	if err == nil {
 		_, err = w.settle(ctx, session, Source{})
-	} else if err = w.checkpoint(ctx, session, Source{}, nil); err == nil {
-		_, err = removeSuperseded(session.dir)
 	}
 	if ctx.Err() != nil {
 		return nil
@@ -120,29 +141,29 @@ func (w *Writer) merge(ctx context.Context, id string) error {
 
 // settle is Settle with the lock held, and with src to mend what is lost. Even
 // with an error it returns the session as it then is.
-func (w *Writer) settle(ctx context.Context, session Session, src Source) (Session, error) {
-	if len(session.segments) > 0 && (w.Thorough || session.surplus()) {
-		checked, err := loadFolder(session.dir, true)
-		if err != nil {
+func (w *Writer) settle(ctx context.Context, session Session, src Source) (_ Session, err error) {
+	unsearched := session.unsearched(w.Store)
+	if len(session.segments) > 0 && (w.Thorough || unsearched || session.surplus()) {
+		if session, err = session.reload(true); err != nil {
 			return session, err
 		}
-		session = checked
 	}
-	if !session.unsettled() && !session.crowded(nil) {
+	if !unsearched && !session.unsettled() && !session.crowded(nil) {
 		return session, nil
 	}
 	cures, done := w.cures(ctx, session, src)
 	defer done()
-	if len(cures) > 0 || session.misstated() || session.crowded(nil) || len(session.replaceable(src)) > 0 {
-		if err := w.checkpoint(ctx, session, src, cures); err != nil {
+	found, err := w.search(ctx, session, cures)
+	if err != nil {
+		return session, err
+	}
+	if len(cures)+len(found.tainted)+len(found.seams)+len(session.replaceable(src)) > 0 || session.misstated() || session.crowded(nil) {
+		if err := w.checkpoint(ctx, session, src, cures, found); err != nil {
 			return session, err
 		}
 	}
-	settled, err := removeSuperseded(session.dir, session.uncured(cures)...)
-	if settled.dir == "" {
-		settled = session
-	}
-	return settled, err
+	session, err = session.removeSuperseded(len(session.uncured(cures)) == 0)
+	return session, errors.Join(err, found.damage)
 }
 
 // uncured returns the lost pieces that cures do not mend.
@@ -170,17 +191,14 @@ func (s Session) replaceable(src Source) (names []string) {
 
 // removeSuperseded erases the superseded files that nothing is read from, and
 // returns the session that is left. Segments go first: a part that has lost them
-// does no harm. While pieces are lost, an unlisted segment may be their last copy.
-func removeSuperseded(dir string, lost ...piece) (Session, error) {
-	s, err := loadFolder(dir, false)
-	if err != nil {
-		return Session{}, err
-	}
-	if s.misstated() {
-		return s, nil
+// does no harm. Unless all is whole, an unlisted segment may be the last copy.
+func (s Session) removeSuperseded(whole bool) (Session, error) {
+	s, err := s.reload(false)
+	if err != nil || s.misstated() {
+		return s, err
 	}
 	var names []string
-	if len(lost) == 0 {
+	if whole {
 		names = s.leftover
 	}
 	used := s.used()
@@ -198,8 +216,6 @@ func removeSuperseded(dir string, lost ...piece) (Session, error) {
 		return s, nil
 	}
 	removeErr := s.remove(names)
-	if s, err = loadFolder(dir, false); err != nil {
-		s = Session{}
-	}
+	s, err = s.reload(false)
 	return s, errors.Join(removeErr, err)
 }

@@ -67,11 +67,12 @@ func (w *Writer) Add(ctx context.Context, src Source, now time.Time) error {
 		return err
 	}
 	var unread error
-	if w.Thorough || st.session.unsettled() {
+	if w.Thorough || st.session.unsettled() || st.session.unsearched(w.Store) {
 		if st.session, err = w.settle(ctx, st.session, src); err != nil && ctx.Err() == nil {
 			unread, st.result.Complete = err, false
 		}
-		if ctx.Err() != nil {
+		// Unless the archive is redacted as the source will be, the two would differ.
+		if ctx.Err() != nil || err != nil && st.session.redactions.ID() != "" && !errors.Is(err, errUnredactable) {
 			src.Files, st.result.Complete = nil, false
 		}
 	}
@@ -87,7 +88,7 @@ func (w *Writer) Add(ctx context.Context, src Source, now time.Time) error {
 		return errors.Join(err, st.abandon())
 	}
 	if st.session.crowded(st.segments) {
-		st.merge = func() error { return w.merge(ctx, src.Session) }
+		st.merge = func() error { return w.merge(ctx, st.session) }
 	}
 	w.pending = append(w.pending, st)
 	return unread
@@ -115,6 +116,9 @@ func (w *Writer) begin(ctx context.Context, src Source) (*staging, error) {
 	session, err := load(w.Store, src.Session)
 	if err == nil && Forgotten(w.Store, src.Session) {
 		err = fmt.Errorf("session %s was %w", session.ID, ErrForgotten)
+	}
+	if err == nil {
+		session.redactions, err = w.Store.Redactions()
 	}
 	if err == nil {
 		err = session.rollBack()
@@ -145,6 +149,7 @@ func (w *Writer) addFile(ctx context.Context, st *staging, file SourceFile, now 
 	}
 	defer f.Close()
 
+	src = src.redacted(st.session.redactions)
 	p := w.match(held, src)
 	if p.current {
 		return nil
