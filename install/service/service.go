@@ -75,11 +75,11 @@ func (s Service) Installed() bool {
 
 // Install writes the service's file, and starts or restarts the service.
 func (s Service) Install() error {
-	text, err := s.Text()
-	if err != nil {
+	if err := s.reachable(); err != nil {
 		return err
 	}
-	if err := s.reachable(); err != nil {
+	text, err := s.Text()
+	if err != nil {
 		return err
 	}
 	err = store.Disk{}.WriteFunc(s.Path(), 0o644, func(w io.Writer) error {

@@ -120,6 +120,9 @@ func TestWithoutAManager(t *testing.T) {
 	if err := s.Install(); !errors.Is(err, ErrNoManager) || !strings.Contains(err.Error(), "no bus") || s.Installed() {
 		t.Errorf("Install: %v", err)
 	}
+	if err := (Service{Manager: Systemd, Binary: `C:\bin\carryover.exe`}).Install(); !errors.Is(err, ErrNoManager) {
+		t.Errorf("on Windows: %v", err)
+	}
 	fakeManagers(t, "")
 	check(t, s.Install())
 	t.Setenv("PATH", "")

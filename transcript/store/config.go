@@ -131,6 +131,10 @@ func syntaxHint(data []byte) string {
 	switch {
 	case bytes.Contains(data, []byte("\n\t")):
 		return "indent with spaces: YAML allows no tabs there"
+	case bytes.Contains(data, []byte("\u00a0")):
+		return "the file has a no-break space, as text from a web page does; YAML needs a plain one"
+	case bytes.Contains(data, []byte("```")):
+		return "delete the lines of ``` that were copied with the settings"
 	case bytes.Contains(data, []byte(`:\`)) && bytes.Contains(data, []byte(`"`)):
 		return `write a Windows path without double quotes, inside which \ starts an escape`
 	}

@@ -110,6 +110,8 @@ func TestConfigFaultsNameTheirCause(t *testing.T) {
 		{"archive:\n  max_age: -1d\n", "an age such as 90d", true},
 		{"archive:\n  max_age: 9999y\n", "an age such as 90d", true},
 		{"archive:\n  max_size: 500\n", "a size such as 500MB", true},
+		{"archive:\n  enabled:\u00a0true\n  max_age: 1d\n", "no-break space", true},
+		{"```yaml\ngate: off\n```\n", "delete the lines of ```", true},
 		{"gate:off\n", "a colon needs a space", true},
 		{"archive: &a\n  exclude: *a\n", "expected a list", true},
 		{strings.Repeat("#", 2<<20), "larger than the limit", true},
