@@ -19,11 +19,11 @@ func (h *hook) briefing() reply {
 	if project == "" || h.Replay || h.Store.Check() != nil {
 		return reply{}
 	}
-	list, err := notes.List(h.Store, project)
+	list, others, err := notes.Standing(h.Store, project)
 	h.warn(err)
 	pending, _ := notes.Pending(h.Store, project) // the same error again
 	list = notes.Unloaded(list, h.ClaudeDir, h.cwd, h.transcript)
-	text, shown := notes.Briefing(list, h.leftOver(project, len(pending)), h.program())
+	text, shown := notes.BriefingOf(list, others, h.leftOver(project, len(pending)), h.program())
 	if text == "" || h.writable && !h.claimBriefing(text) {
 		return reply{}
 	}

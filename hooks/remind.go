@@ -36,7 +36,7 @@ func (h *hook) remind(ctx context.Context) (reply, error) {
 		return reply{}, nil
 	}
 	told := h.toldMarks(ctx)
-	if due = slices.DeleteFunc(due, func(n notes.Note) bool { return told.has(n.ID) }); len(due) == 0 {
+	if due = slices.DeleteFunc(due, func(n notes.Note) bool { return told.has(n.ID) }); len(due) == 0 || h.config().RemindersOff {
 		return reply{}, nil
 	}
 	return h.tell(told, h.choose(due)), nil

@@ -139,6 +139,15 @@ func TestWhichCallsAreHeld(t *testing.T) {
 	}
 }
 
+func TestRemindersCanBeTurnedOff(t *testing.T) {
+	r := newRig(t)
+	id := r.noted(npmLesson())
+	r.configure("reminders: off")
+	r.expect(r.before(running("npm i")), "!"+id)
+	r.configure("")
+	r.expect(r.before(running("npm i")), id)
+}
+
 func TestAHeldNoteIsNotCrowdedOut(t *testing.T) {
 	r := newRig(t)
 	r.noted(notes.Note{Text: "Check first", Moment: "run git push", Hold: true})

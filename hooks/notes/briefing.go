@@ -16,9 +16,16 @@ const briefingUnits = 1500
 // empty, and program is how a shell runs carryover. With neither notes nor a
 // footer there is no text.
 func Briefing(list []Note, footer, program string) (text string, shown int) {
-	if footer = Fit(footer, briefingUnits/4); len(list) == 0 && footer != "" {
+	return BriefingOf(list, 0, footer, program)
+}
+
+// BriefingOf is Briefing for the first of a project's notes, beyond which there
+// are so many others.
+func BriefingOf(list []Note, others int, footer, program string) (text string, shown int) {
+	total := len(list) + others
+	if footer = Fit(footer, briefingUnits/4); total == 0 && footer != "" {
 		return "From carryover, for information only: " + footer, 0
-	} else if len(list) == 0 {
+	} else if total == 0 {
 		return "", 0
 	}
 	list = slices.Clone(list)
@@ -30,17 +37,21 @@ func Briefing(list []Note, footer, program string) (text string, shown int) {
 	if footer != "" {
 		footer = "\n" + footer
 	}
+	closing := more(total)
 	for i, n := range list {
-		line, closing := "\n- "+n.Line(), more(len(list))
-		if shown == i && i == len(list)-1 {
+		if shown == i && i == total-1 {
 			closing = ""
 		}
-		if wording.Units(text+line+closing+footer) <= briefingUnits {
+		room := briefingUnits - wording.Units(text+closing+footer)
+		if wording.Units(n.Text) >= room { // its line need not be made
+			continue
+		}
+		if line := "\n- " + n.Line(); wording.Units(line) <= room {
 			text, shown = text+line, shown+1
 		}
 	}
-	if shown < len(list) {
-		text += more(len(list) - shown)
+	if shown < total {
+		text += more(total - shown)
 	}
 	return text + footer, shown
 }

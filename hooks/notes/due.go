@@ -11,7 +11,6 @@ import (
 	"github.com/carryover/carryover/digest"
 	"github.com/carryover/carryover/digest/redact"
 	"github.com/carryover/carryover/transcript"
-	"github.com/carryover/carryover/transcript/store"
 )
 
 // maxOutput is how much of each end of an output is searched, in bytes.
@@ -22,15 +21,6 @@ type Occasion struct {
 	Command string // a shell's line
 	File    string // the absolute path of a file to be edited
 	Output  string
-}
-
-// Due returns the notes whose moment an occasion is, in the order of Standing.
-func Due(s store.Store, project string, o Occasion) ([]Note, error) {
-	list, err := List(s, project)
-	m := newMatcher(project, o)
-	list = slices.DeleteFunc(list, func(n Note) bool { return !m.matches(n) })
-	slices.SortFunc(list, usersFirst)
-	return list, err
 }
 
 // matcher is an Occasion in the forms that moments are compared with.

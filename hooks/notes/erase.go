@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -54,12 +53,13 @@ func Remove(ctx context.Context, c capture.Capturer, id string) (Note, error) {
 }
 
 // Tidy erases the notes of forgotten sessions, and removed notes that a kill
-// left or a merge brought back.
+// left or a merge brought back. A damaged entry is no failure: it is erased if
+// it names such a session, and is otherwise for doctor to report.
 func Tidy(ctx context.Context, s store.Store) (err error) {
 	for _, k := range keys(s) {
 		b, openErr := open(s, k)
 		if !errors.Is(openErr, store.ErrNewer) {
-			openErr = errors.Join(openErr, b.erase(ctx, ""))
+			openErr = errors.Join(b.undamaged(openErr), b.erase(ctx, ""))
 		}
 		err = errors.Join(err, openErr)
 	}
@@ -69,29 +69,23 @@ func Tidy(ctx context.Context, s store.Store) (err error) {
 // erase deletes what should no longer be on disk, and any half-written entry
 // of the note id.
 func (b *book) erase(ctx context.Context, id string) (err error) {
-	unlink := func(path string) {
-		if e := os.Remove(path); !errors.Is(e, fs.ErrNotExist) {
-			err = errors.Join(err, e)
-		}
-	}
+	unlink := func(name string) { err = errors.Join(err, removeFile(filepath.Join(b.dir(), name))) }
 	removed := map[string]bool{}
-	for _, e := range slices.Backward(b.entries) {
-		if e.Op == opRemove {
-			removed[e.ID] = true
-		} else if e.Op == opAdd && (removed[e.ID] || b.forgotten(e.Session)) {
-			if removed[e.ID] && e.ID != id { // its Remove may not have got that far
-				err = errors.Join(err, scrubDigests(b.store, e.Note))
-			}
-			unlink(e.path)
+	for _, e := range b.entries {
+		removed[e.ID] = removed[e.ID] || e.Op == opRemove
+	}
+	err = b.eraseEntries()
+	for _, name := range b.unread {
+		if data, _ := store.ReadFile(filepath.Join(b.dir(), name), maxEntry); b.namesForgotten(string(data)) || id != "" && strings.Contains(string(data), `"id":"`+id) {
+			unlink(name)
 		}
 	}
 	files, _ := os.ReadDir(b.dir()) // open has reported it
 	for _, f := range files {
 		if info, statErr := f.Info(); statErr == nil && strings.HasPrefix(f.Name(), ".tmp-") {
-			path := filepath.Join(b.dir(), f.Name())
-			data, _ := store.ReadFile(path, maxEntry)
+			data, _ := store.ReadFile(filepath.Join(b.dir(), f.Name()), maxEntry)
 			if time.Since(info.ModTime()) > time.Hour || id != "" && strings.Contains(string(data), id) {
-				unlink(path)
+				unlink(f.Name())
 			}
 		}
 	}
@@ -112,8 +106,41 @@ func (b *book) erase(ctx context.Context, id string) (err error) {
 	return err
 }
 
-// scrubDigests takes a note's line out of the saved digests that it joined.
-func scrubDigests(s store.Store, n Note) (err error) {
+// eraseEntries deletes the notes that were removed, or whose session was
+// forgotten. Their copies go first, since nothing could find those afterwards.
+func (b *book) eraseEntries() (err error) {
+	current, _ := b.fold()
+	removed, doomed := map[string]bool{}, map[string]bool{}
+	var unwanted []Note
+	for _, e := range slices.Backward(b.entries) {
+		if e.Op == opRemove {
+			removed[e.ID] = true
+		} else if e.Op == opAdd && (removed[e.ID] || b.forgotten(e.Session)) {
+			if doomed[e.name] = true; current[e.ID].Text != e.Text { // another session may have said the same
+				unwanted = append(unwanted, e.Note)
+			}
+		}
+	}
+	b.entries = slices.DeleteFunc(b.entries, func(e entry) bool { return doomed[e.name] })
+	err = scrubDigests(b.store, unwanted...)
+	for name := range doomed {
+		err = errors.Join(err, removeFile(filepath.Join(b.dir(), name)))
+	}
+	return errors.Join(err, b.dropStaleCache())
+}
+
+// namesForgotten reports whether what is left of an entry is a forgotten session's.
+func (b *book) namesForgotten(damaged string) bool {
+	_, rest, _ := strings.Cut(damaged, `"session":"`)
+	session, _, _ := strings.Cut(rest, `"`)
+	return b.forgotten(session)
+}
+
+// scrubDigests takes the notes' lines out of the saved digests that they joined.
+func scrubDigests(s store.Store, list ...Note) (err error) {
+	if len(list) == 0 {
+		return nil
+	}
 	sessions, _ := os.ReadDir(s.Path("sessions")) // no folder, no digests
 	for _, session := range sessions {
 		dir := s.Path("sessions", session.Name(), "digests")
@@ -123,7 +150,9 @@ func scrubDigests(s store.Store, n Note) (err error) {
 			data, _ := store.ReadFile(path, 1<<20)
 			lines := strings.SplitAfter(string(data), "\n")
 			count := len(lines)
-			lines = slices.DeleteFunc(lines, n.standsIn)
+			lines = slices.DeleteFunc(lines, func(line string) bool {
+				return slices.ContainsFunc(list, func(n Note) bool { return n.standsIn(line) })
+			})
 			if len(lines) < count {
 				err = errors.Join(err, s.WriteFile(path, []byte(strings.Join(lines, ""))))
 			}

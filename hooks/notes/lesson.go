@@ -140,17 +140,11 @@ func (l Learned) HoldOffer(program string) string {
 // DropItem keeps the item with that id out of the project's later digests.
 func DropItem(c capture.Capturer, project, id string) error {
 	b, err := openCached(c.Store, logOf(project))
-	if errors.Is(err, store.ErrNewer) || slices.Contains(b.droppedItems(), id) {
+	if errors.Is(err, store.ErrNewer) {
 		return err
 	}
-	return b.append(entry{Op: opDropItem, Note: Note{ID: id, Time: c.Now().UTC()}})
-}
-
-func (b *book) droppedItems() (ids []string) {
-	for _, e := range b.entries {
-		if e.Op == opDropItem {
-			ids = append(ids, e.ID)
-		}
+	if slices.ContainsFunc(b.entries, func(e entry) bool { return e.Op == opDropItem && e.ID == id }) {
+		return nil
 	}
-	return ids
+	return b.append(entry{Op: opDropItem, Note: Note{ID: id, Time: c.Now().UTC()}})
 }

@@ -42,45 +42,65 @@ type entry struct {
 	Hash       string   `json:"hash,omitempty"`
 	Superseded []string `json:"superseded,omitempty"` // what the erased entries had replaced
 
-	path string
+	name string // of its file
 }
 
 // book is all that is known of one project.
 type book struct {
 	store   store.Store
 	key     string
-	entries []entry // in order
+	entries []entry  // in order
+	unread  []string // the names of the files that are no entry
 	mirrors []mirror
+
+	forgottenSessions map[string]bool // nil until it is needed
 }
 
+// open reads every file of a log, and its project's mirrors.
 func open(s store.Store, key string) (*book, error) {
-	b := &book{store: s, key: key, mirrors: readMirrors(s, key+"-", "")}
+	b, err := readLog(s, key, nil)
+	b.mirrors = mirrorsOf(s, key)
+	return b, err
+}
+
+// readLog takes the entries that are known already for what their files hold.
+func readLog(s store.Store, key string, known []entry) (*book, error) {
+	b := &book{store: s, key: key}
 	files, err := os.ReadDir(b.dir())
 	if errors.Is(err, fs.ErrNotExist) {
 		return b, nil
 	}
+	byName := make(map[string]int, len(known))
+	for i, e := range known {
+		byName[e.name] = i
+	}
+	b.entries = make([]entry, 0, len(files))
 	for _, f := range files {
-		if name := f.Name(); strings.HasSuffix(name, ".json") && name[0] != '.' {
-			e, readErr := readEntry(filepath.Join(b.dir(), name))
+		name := f.Name()
+		if i, ok := byName[name]; ok {
+			b.entries = append(b.entries, known[i])
+		} else if strings.HasSuffix(name, ".json") && name[0] != '.' {
+			e, readErr := readEntry(b.dir(), name)
 			if readErr == nil {
 				b.entries = append(b.entries, e)
 			} else if !errors.Is(readErr, fs.ErrNotExist) { // erased meanwhile
-				err = errors.Join(err, readErr)
+				b.unread, err = append(b.unread, name), errors.Join(err, readErr)
 			}
 		}
 	}
 	slices.SortFunc(b.entries, func(x, y entry) int {
-		return cmp.Or(cmp.Compare(x.Seq, y.Seq), x.Time.Compare(y.Time), cmp.Compare(x.path, y.path))
+		return cmp.Or(cmp.Compare(x.Seq, y.Seq), x.Time.Compare(y.Time), cmp.Compare(x.name, y.name))
 	})
 	return b, err
 }
 
-func readEntry(path string) (entry, error) {
+func readEntry(dir, name string) (entry, error) {
+	path := filepath.Join(dir, name)
 	data, err := store.ReadFile(path, maxEntry)
 	if err != nil {
 		return entry{}, err
 	}
-	e := entry{path: path}
+	e := entry{name: name}
 	err = json.Unmarshal(data, &e)
 	switch {
 	case e.Version > version:
@@ -98,6 +118,14 @@ type damaged string
 func (d damaged) Error() string { return string(d) + " is not an entry of the notes log" }
 func (damaged) Hint() string    { return "mend or delete that file; the other notes are not affected" }
 
+// undamaged returns the error of opening a book, unless only single entries failed.
+func (b *book) undamaged(err error) error {
+	if len(b.unread) > 0 {
+		return nil
+	}
+	return err
+}
+
 func (b *book) dir() string { return b.store.Path("notes", b.key) }
 
 func (b *book) append(e entry) error {
@@ -112,8 +140,8 @@ func (b *book) append(e entry) error {
 	if err := b.store.Create(); err != nil {
 		return err
 	}
-	e.path = filepath.Join(b.dir(), fmt.Sprintf("%06d-%s.json", e.Seq, key(string(data))))
-	if err := b.store.WriteFile(e.path, append(data, '\n')); err != nil {
+	e.name = fmt.Sprintf("%06d-%s.json", e.Seq, key(string(data)))
+	if err := b.store.WriteFile(filepath.Join(b.dir(), e.name), append(data, '\n')); err != nil {
 		return err
 	}
 	b.entries = append(b.entries, e)
@@ -166,7 +194,14 @@ func (n Note) outranks(old Note) bool {
 }
 
 func (b *book) forgotten(session string) bool {
-	return session != "" && archive.Forgotten(b.store, session)
+	if b.forgottenSessions == nil {
+		b.forgottenSessions = map[string]bool{}
+		ids, _ := archive.ForgottenIDs(b.store) // verify reports a list that cannot be read
+		for _, id := range ids {
+			b.forgottenSessions[id] = true
+		}
+	}
+	return session != "" && b.forgottenSessions[store.Name(session)]
 }
 
 func (b *book) notes() []Note { return slices.SortedFunc(maps.Values(b.current()), oldestFirst) }
@@ -174,12 +209,8 @@ func (b *book) notes() []Note { return slices.SortedFunc(maps.Values(b.current()
 // current returns the notes of the log and of the memory files, by id.
 func (b *book) current() map[string]Note {
 	current, gone := b.fold()
-	for _, m := range b.mirrors {
-		for _, f := range m.Files {
-			if _, known := current[f.Note]; f.Note != "" && f.Text != "" && !known && !gone[f.Note] {
-				current[f.Note] = m.note(f)
-			}
-		}
+	for _, n := range memoryNotes(b.mirrors, func(id string) bool { return current[id].ID != "" || gone[id] }) {
+		current[n.ID] = n
 	}
 	return current
 }

@@ -37,6 +37,21 @@ func (m mirror) note(f memoryFile) Note {
 	return Note{ID: f.Note, Text: f.Text, Project: m.Project, Source: Memory, Session: f.Session, Time: f.Time, File: m.file(f)}
 }
 
+// memoryNotes returns the notes of the files, but for those that the log has or had.
+func memoryNotes(mirrors []mirror, logged func(id string) bool) (list []Note) {
+	seen := map[string]bool{}
+	for _, m := range mirrors {
+		for _, f := range m.Files {
+			if f.Note != "" && f.Text != "" && !seen[f.Note] && !logged(f.Note) {
+				list, seen[f.Note] = append(list, m.note(f)), true
+			}
+		}
+	}
+	return list
+}
+
+func mirrorsOf(s store.Store, log string) []mirror { return readMirrors(s, log+"-", "") }
+
 func mirrorDir(s store.Store) string { return s.Path("cache", "memory") }
 
 // readMirrors selects by the name of the file, which is PROJECT-FOLDER in keys.

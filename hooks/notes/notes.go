@@ -81,7 +81,7 @@ func Add(c capture.Capturer, n Note) (_ Note, added bool, err error) {
 		return n, false, err
 	}
 	current := b.current()
-	if old, ok := current[n.Replaces]; n.Replaces != "" && !ok {
+	if old, ok := current[n.Replaces]; !ok && n.Replaces != "" && n.Replaces != current[n.ID].Replaces {
 		return n, false, fmt.Errorf("note %q in this project: %w", n.Replaces, ErrUnknown)
 	} else if old.Source == Person && n.Source == Agent {
 		return n, false, fmt.Errorf("note %s: %w", old.ID, ErrPin)

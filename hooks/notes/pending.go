@@ -23,8 +23,10 @@ type Item struct {
 
 // Pending returns a project's open items, as of the last Reconcile.
 func Pending(s store.Store, project string) ([]Item, error) {
-	b, err := open(s, logOf(project))
-	return b.pending(), err
+	c := openCache(s, logOf(project))
+	defer c.close()
+	b := book{entries: c.entries(opClose), mirrors: mirrorsOf(s, logOf(project))}
+	return b.pending(), c.err
 }
 
 // AllPending returns the open items of every project.
@@ -71,7 +73,7 @@ func Find(s store.Store, ids ...string) (list []Item, err error) {
 
 // Close closes an item for as long as its file has the content that it had.
 func Close(c capture.Capturer, item Item) error {
-	b, err := open(c.Store, logOf(item.Project))
+	b, err := openCached(c.Store, logOf(item.Project))
 	if errors.Is(err, store.ErrNewer) {
 		return err
 	}

@@ -84,8 +84,8 @@ func (r *reconciler) update(ctx context.Context, m *mirror) {
 		r.failed = err // a folder that cannot be read has not been emptied
 		return
 	}
-	b, _ := open(r.Store, key(m.Project)) // whoever lists the notes reports it
-	_, gone := b.fold()
+	log := openCache(r.Store, logOf(m.Project))
+	defer log.close()
 	old := m.Files
 	m.Files = nil
 	for _, info := range files {
@@ -101,7 +101,7 @@ func (r *reconciler) update(ctx context.Context, m *mirror) {
 		if f.Name == "" {
 			continue
 		}
-		if f.Note != "" && gone[f.Note] {
+		if f.Note != "" && log.has(keyGone+f.Note) {
 			f.Text = ""
 		} else if f.Note != "" && f.Note != was {
 			n := m.note(f)
@@ -147,7 +147,7 @@ func (r *reconciler) read(ctx context.Context, project string, info fs.FileInfo,
 func Known(s store.Store, project string) (list []Scan) {
 	prefix := ""
 	if project != "" {
-		prefix = key(project) + "-"
+		prefix = logOf(project) + "-"
 	}
 	for _, m := range readMirrors(s, prefix, "") {
 		list = append(list, Scan{Folder: m.Folder, Project: m.Project})
