@@ -22,7 +22,7 @@ func (h *hook) briefing() reply {
 	list, others, err := notes.Standing(h.Store, project)
 	h.warn(err)
 	pending, _ := notes.Pending(h.Store, project) // the same error again
-	list = notes.Unloaded(list, h.ClaudeDir, h.cwd, h.transcript)
+	list = h.unloaded(list)
 	text, shown := notes.BriefingOf(list, others, h.leftOver(project, len(pending)), h.program())
 	if text == "" || h.writable && !h.claimBriefing(text) {
 		return reply{}
@@ -88,7 +88,7 @@ func (h *hook) digestNotes(dirs []string, summary string) (list []notes.Note, mo
 	all, more, err := notes.Standing(h.Store, h.home(), folders...)
 	h.warn(err)
 	size, summary := 0, digest.Bare(summary)
-	for _, n := range notes.Unloaded(all, h.ClaudeDir, h.cwd, h.transcript) {
+	for _, n := range h.unloaded(all) {
 		switch {
 		case strings.Contains(summary, digest.Bare(cmp.Or(n.Quote, n.Text))):
 		case size < maxBytes:

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -9,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/carryover/carryover/cmd/carryover/internal/ui"
+	"github.com/carryover/carryover/digest/redact"
 	"github.com/carryover/carryover/hooks/journal"
 	"github.com/carryover/carryover/hooks/notes"
 	"github.com/carryover/carryover/transcript/store"
@@ -25,11 +25,6 @@ type notesReport struct {
 	Schema  int          `json:"schema"`
 	Project string       `json:"project,omitempty"`
 	Notes   []notes.Note `json:"notes"`
-}
-
-type removeReport struct {
-	Schema  int    `json:"schema"`
-	Removed string `json:"removed"`
 }
 
 type deliveriesReport struct {
@@ -51,7 +46,7 @@ func (cmd *notesCmd) Run(a *app) error {
 		return cmd.deliveries(a, w, project)
 	}
 	if w.refresh(cmd.All); cmd.Remove != "" {
-		return cmd.remove(a, w)
+		return unknownHint(a.removeNote(w, noteID(cmd.Remove), cmd.JSON), "notes --all")
 	}
 	list, err := listNotes(w.Store, project)
 	if cmd.JSON {
@@ -74,48 +69,62 @@ func (a *app) where(project string) string {
 }
 
 func printNote(out *ui.Printer, n notes.Note, withProject bool) {
-	about := []string{string(n.Source), n.Time.Local().Format(minuteLayout)}
-	switch n.Source {
-	case notes.Agent:
+	lines, about := []string{n.Text}, []string{string(n.Source)}
+	switch {
+	case n.Kind == notes.Rule:
+		lines, about[0] = []string{`You said: "` + n.Quote + `"`, "A model's wording: " + n.Text}, "rule"
+	case n.Kind == notes.Trap:
+		lines, about[0] = []string{`A call gave: "` + n.Quote + `"`, "A model's advice: " + n.Text}, "trap"
+	case n.Source == notes.Agent:
 		about[0] = "agent, unverified"
-	case notes.Memory:
+	case n.Source == notes.Memory:
 		about[0] = "memory file " + filepath.Base(n.File)
 	}
-	if n.Session != "" {
+	about = append(append(about, describeMoment(n)...), n.Time.Local().Format(minuteLayout))
+	if n.Record != "" {
+		about = append(about, n.Record)
+	} else if n.Session != "" {
 		about = append(about, fmt.Sprintf("session %.8s", n.Session))
 	}
 	if n.Path != "" {
 		about = append(about, "about "+n.Path+"/")
 	}
-	if withProject {
+	if withProject && !n.Global {
 		about = append(about, "in "+n.Project)
 	}
-	printEntry(out, n.ID, n.Text, about)
+	printEntry(out, n.ID, about, lines...)
 }
 
-func printEntry(out *ui.Printer, id, text string, about []string) {
-	out.Wrapped(out.Accent(shown(id))+"  ", text)
-	out.Wrapped(strings.Repeat(" ", len(id)+2), out.Faint(shown(strings.Join(about, " · "))))
-}
-
-func (cmd *notesCmd) remove(a *app, w workplace) error {
-	ctx, cancel := context.WithTimeout(context.Background(), reconcileLimit)
-	defer cancel()
-	n, err := notes.Remove(ctx, w.Capturer, noteID(cmd.Remove))
+// describeMoment says when and where a note is told, if that is not the default.
+func describeMoment(n notes.Note) (parts []string) {
 	switch {
-	case err != nil:
-		return unknownHint(err, "notes --all")
-	case cmd.JSON:
-		return printJSON(a.stdout, removeReport{schema, n.ID})
+	case n.Moment == notes.OnError && n.Kind == "":
+		parts = append(parts, `on error "`+n.Quote+`"`)
+	case n.Moment == notes.Always:
+		parts = append(parts, "always")
+	case n.Moment != "":
+		parts = append(parts, "on "+string(n.Moment))
 	}
-	a.out.Wrapped(a.out.Good("✓")+" ", "Erased note "+n.ID+".")
-	if n.File != "" {
-		a.out.Wrapped("  ", "Its memory file is untouched, and so is the archive's copy: "+a.tilde(shown(n.File)))
-	} else if n.Session != "" {
-		a.out.Wrapped("  ", fmt.Sprintf("The transcript still has it; `carryover forget %.8s` erases the archive's copy.", shown(n.Session)))
+	if n.Hold {
+		parts = append(parts, "holds the call")
 	}
-	return nil
+	if n.Global {
+		parts = append(parts, "every project")
+	}
+	return parts
 }
+
+func printEntry(out *ui.Printer, id string, about []string, lines ...string) {
+	lead, indent := out.Accent(defused(id))+"  ", strings.Repeat(" ", len(id)+2)
+	for _, line := range lines {
+		out.Wrapped(lead, defused(line))
+		lead = indent
+	}
+	out.Wrapped(indent, out.Faint(defused(strings.Join(about, " · "))))
+}
+
+// defused is shown for a text that an agent may be reading.
+func defused(text string) string { return redact.Defuse(shown(text)) }
 
 func (cmd *notesCmd) deliveries(a *app, w workplace, project string) error {
 	list, err := journal.All(w.Store)
@@ -141,14 +150,4 @@ func listNotes(s store.Store, project string) ([]notes.Note, error) {
 		return notes.All(s)
 	}
 	return notes.List(s, project)
-}
-
-// noteID accepts an id as recall prints it too.
-func noteID(arg string) string { return strings.TrimPrefix(arg, "note:") }
-
-func unknownHint(err error, command string) error {
-	if errors.Is(err, notes.ErrUnknown) {
-		return hinted{err, "`carryover " + command + "` lists them"}
-	}
-	return err
 }

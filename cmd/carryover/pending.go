@@ -54,7 +54,7 @@ func (cmd *pendingCmd) Run(a *app) error {
 		return err
 	}
 	for _, item := range report.Items {
-		printEntry(a.out, item.ID, item.Text, []string{a.tilde(item.File), item.Time.Local().Format(minuteLayout)})
+		printEntry(a.out, item.ID, []string{a.tilde(item.File), item.Time.Local().Format(minuteLayout)}, item.Text)
 	}
 	a.out.Line()
 	a.out.Terms([]ui.Term{{Name: "carryover note TEXT", Meaning: "Keep a fact"}, {Name: "carryover pending --done ID", Meaning: "Close an item"}}, exampleWidth)

@@ -27,9 +27,12 @@ type statusReport struct {
 	Hooks   hooksStatus `json:"hooks"`
 	projectHistory
 	Digests digestsStatus `json:"digests"`
+	Lately  latelyStatus  `json:"lately"`
 	Notes   int           `json:"notes"`
-	Pending int           `json:"pending"`
-	Store   storeStatus   `json:"store"`
+	// UnreadNotes says why some notes are not counted.
+	UnreadNotes string      `json:"unread_notes,omitempty"`
+	Pending     int         `json:"pending"`
+	Store       storeStatus `json:"store"`
 }
 
 type hooksStatus struct {
@@ -65,7 +68,7 @@ type storeStatus struct {
 	accepted bool // that every session may be archived
 }
 
-// Run writes nothing, and reports all that it could read before any error.
+// Run changes nothing, and reports all that it could read before any error.
 func (cmd *statusCmd) Run(a *app) error {
 	w, err := a.workplace()
 	if err != nil {
@@ -77,19 +80,24 @@ func (cmd *statusCmd) Run(a *app) error {
 	var measuring sync.WaitGroup
 	measuring.Go(func() { r.Store, storeErr = readStoreStatus(w.Store) })
 	r.projectHistory = readHistory(w.Store, transcript.Sessions(a.claudeDir), w.project, scanBudget)
+	r.Lately.Since = a.now().AddDate(0, 0, -latelyDays).UTC().Truncate(time.Second)
 	for _, s := range r.sessions {
 		entries, _ := journal.Read(w.Store, s.id) // doctor reports one that cannot be read
 		r.Digests.add(entries)
+		r.Lately.add(entries)
 	}
 	list, err := notes.List(w.Store, w.project)
 	pending, _ := notes.Pending(w.Store, w.project) // the same error again
 	r.Notes, r.Pending = len(list), len(pending)
+	if r.Lately.addLessons(list); err != nil {
+		r.UnreadNotes = shown(err.Error())
+	}
 	measuring.Wait()
 	if cmd.JSON {
-		return errors.Join(printJSON(a.stdout, r), storeErr, err)
+		return errors.Join(printJSON(a.stdout, r), storeErr)
 	}
 	a.drawStatus(r)
-	return errors.Join(storeErr, err)
+	return storeErr
 }
 
 func readHooksStatus(w workplace) hooksStatus {

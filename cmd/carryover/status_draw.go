@@ -25,10 +25,16 @@ func (a *app) drawStatus(r statusReport) {
 	if latest := r.Digests.Latest; latest.Contents != "" {
 		field("", fmt.Sprintf("The latest, %s: %s", ui.Ago(a.now().Sub(latest.Time)), shown(latest.Contents)))
 	}
+	if done := r.Lately.describe(); done != "" {
+		field("Lately", done)
+	}
 	if r.Store.Bytes == 0 {
 		field("Store", "Nothing in "+a.tilde(r.Store.Path)+" yet")
 	} else {
 		field("Notes", ui.Count(r.Notes, "note")+", "+ui.Count(r.Pending, "pending item"))
+		if r.UnreadNotes != "" {
+			field("", p.Warn("!")+" Some cannot be read; `carryover doctor` says which")
+		}
 		field("Archive", describeArchive(r.Store))
 		field("Disk", ui.Size(r.Store.Bytes)+" in "+a.tilde(r.Store.Path))
 	}
@@ -128,6 +134,7 @@ func nextSteps(r statusReport) (steps []ui.Term) {
 	offer(!installed && r.Compactions > 0, "retro", "Measure the digest on your own history")
 	offer(!installed, "init", "Register the hooks; it shows the change and asks")
 	offer(installed && (r.Digests.Missed > 0 || r.Hooks.LastRan.IsZero()), "doctor", "Check that the hooks work")
+	offer(r.Lately.Lessons > 0, "notes", "Review the lessons that were kept")
 	offer(r.Pending > 0, "pending", "List what no note covers")
 	offer(installed && !r.Store.ArchiveOff && !r.Store.accepted && r.Archived < r.Sessions, "watch --once", "Archive every project's sessions, now and later")
 	offer(r.Archived > 0, "recall WORDS", "Search this project's sessions")

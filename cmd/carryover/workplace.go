@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/carryover/carryover/cmd/carryover/internal/ui"
+	"github.com/carryover/carryover/hooks"
 	"github.com/carryover/carryover/hooks/capture"
 	"github.com/carryover/carryover/hooks/notes"
 	"github.com/carryover/carryover/transcript"
@@ -20,6 +21,8 @@ type workplace struct {
 	capture.Capturer
 	cwd, project string
 	stderr       *ui.Printer
+	inHost       bool   // a host's shell started the command
+	hostSession  string // if the host says
 }
 
 func (a *app) workplace() (workplace, error) {
@@ -31,7 +34,8 @@ func (a *app) workplace() (workplace, error) {
 	if err != nil {
 		return workplace{}, hinted{err, "run it in the project's folder"}
 	}
-	return workplace{c, cwd, transcript.Project(cwd), a.aside}, nil
+	session, inHost := hooks.HostSession(a.getenv)
+	return workplace{c, cwd, transcript.Project(cwd), a.aside, inHost, session}, nil
 }
 
 // reconcile reads the memory files of this project, or of all. asked says that

@@ -30,6 +30,7 @@ func TestWhenANoteIsDue(t *testing.T) {
 		{"edit app/[id]/page.tsx", "", []Occasion{edit("app/[id]/page.tsx")}, []Occasion{edit("app/id/page.tsx")}},
 		{"edit app/[id]/**", "", []Occasion{edit("app/[id]/page.tsx")}, []Occasion{edit("app/page.tsx")}},
 		{Moment("edit " + filepath.ToSlash(project) + "/etc/*"), "", []Occasion{edit("etc/hosts")}, []Occasion{edit("hosts")}},
+		{Moment("edit " + filepath.ToSlash(filepath.Dir(project)) + "/etc/*"), "", []Occasion{edit("../etc/hosts")}, []Occasion{edit("etc/hosts")}},
 		{OnError, "OOM", []Occasion{gave("killed: oom")}, []Occasion{gave("fine"), run("oom")}},
 		{OnError, "cannot find module 'x'", []Occasion{gave("Cannot find\nmodule \"x\""), gave(filler + "cannot find module x")}, []Occasion{gave("cannot find module y")}},
 		{OnError, "token " + secret + " has expired", []Occasion{gave("token " + secret + " has expired")}, []Occasion{gave("token is fine")}},

@@ -3,6 +3,7 @@ package notes
 import (
 	"fmt"
 	"path"
+	"path/filepath"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -52,6 +53,14 @@ func ParseMoment(text string) (Moment, error) {
 func (m Moment) split() (verb, arg string) {
 	verb, arg, _ = strings.Cut(string(m), " ")
 	return verb, arg
+}
+
+// within spells a glob in the project from its top, so that it holds in worktrees too.
+func (m Moment) within(project string) Moment {
+	if verb, glob := m.split(); verb == verbEdit && project != "" {
+		return Moment(verbEdit + " " + strings.TrimPrefix(glob, filepath.ToSlash(project)+"/"))
+	}
+	return m
 }
 
 func (m Moment) isAlways() bool { return m == "" || m == Always }

@@ -35,6 +35,8 @@ const MaxLength = 500
 var (
 	ErrUnknown = errors.New("no such id")
 	ErrTooLong = errors.New("too long for a note")
+	// ErrUsersAlone refuses a note of the agent's that would hold a call or be global.
+	ErrUsersAlone = errors.New("only the user's notes can hold a call or be global")
 )
 
 // Source says who a note rests on.
@@ -101,7 +103,7 @@ func Add(c capture.Capturer, n Note) (_ Note, added bool, err error) {
 // prepare masks and checks a new note, and sets its ID and Time.
 func (n *Note) prepare(c capture.Capturer) (err error) {
 	if n.Moment != "" {
-		if n.Moment, err = ParseMoment(string(n.Moment)); err != nil {
+		if n.Moment, err = ParseMoment(string(n.Moment.within(n.Project))); err != nil {
 			return err
 		}
 	}
@@ -115,7 +117,9 @@ func (n *Note) prepare(c capture.Capturer) (err error) {
 	case (n.Kind != "" || n.Moment == OnError) && digest.Bare(n.Quote) == "":
 		return errors.New("the text to look for is empty")
 	case n.Hold && verb != verbRun && verb != verbEdit:
-		return errors.New("only a note on a command or an edit can hold a call")
+		return errors.New("only a note with the moment run or edit can hold a call")
+	case n.Source == Agent && (n.Hold || n.Global):
+		return ErrUsersAlone
 	case n.Session != "" && archive.Forgotten(c.Store, n.Session):
 		return fmt.Errorf("session %s was forgotten, so nothing from it is stored", n.Session)
 	case n.Global:

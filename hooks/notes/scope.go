@@ -24,19 +24,21 @@ func MemoryFolder(transcript string) string {
 // InScope reports whether a path is that of an auto-memory file. Hooks, watcher
 // and commands all go by this one rule.
 func InScope(path string) bool {
-	name := filepath.Base(path)
-	return filepath.Base(filepath.Dir(path)) == capture.MemoryFolder &&
-		strings.HasSuffix(name, ".md") && name[0] != '.' && !strings.EqualFold(name, index)
+	return filepath.Base(filepath.Dir(path)) == capture.MemoryFolder && isMemoryName(filepath.Base(path))
 }
 
-// memoryFiles lists the regular files in scope. No link is followed.
+func isMemoryName(name string) bool {
+	return strings.HasSuffix(name, ".md") && name[0] != '.' && !strings.EqualFold(name, index)
+}
+
+// memoryFiles lists the memory files of a folder, which the user may have moved. No link is followed.
 func memoryFiles(folder string) (list []fs.FileInfo, err error) {
 	entries, err := os.ReadDir(folder)
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return nil, nil
 	}
 	for _, e := range entries {
-		if e.Type().IsRegular() && InScope(filepath.Join(folder, e.Name())) {
+		if e.Type().IsRegular() && isMemoryName(e.Name()) {
 			if info, err := e.Info(); err == nil {
 				list = append(list, info)
 			}

@@ -12,21 +12,22 @@ import (
 )
 
 func (e *exam) checkNotes(context.Context) {
-	all, err := notes.All(e.Store)
-	if err != nil {
+	if _, err := notes.All(e.Store); err != nil {
 		e.warn(hintOf(err, "upgrade carryover, or mend the file's permissions"), "Some notes cannot be read: %v.", err)
 	}
 	entries, _ := journal.All(e.Store) // checkDigests reports a journal that cannot be read
-	e.reportBriefings(all, entries)
+	project := transcript.Project(e.WorkDir)
+	here, _ := notes.List(e.Store, project) // reported above
+	e.reportBriefings(project, here, entries)
+	e.reportRequests(entries)
+	e.reportReminders(here, entries)
 	e.reportNudges(entries)
 	if mode := strings.ToLower(e.Getenv("CARRYOVER_GATE")); !slices.Contains([]string{"", "attended", "always", "off"}, mode) {
 		e.warn("set it to attended, always or off", "CARRYOVER_GATE is %q, which is ignored.", mode)
 	}
 }
 
-func (e *exam) reportBriefings(all []notes.Note, entries []journal.Entry) {
-	project := transcript.Project(e.WorkDir)
-	here := slices.DeleteFunc(all, func(n notes.Note) bool { return n.Project != project })
+func (e *exam) reportBriefings(project string, here []notes.Note, entries []journal.Entry) {
 	pending, _ := notes.Pending(e.Store, project) // reported above
 	if len(here)+len(pending) == 0 {
 		return

@@ -40,3 +40,30 @@ func TestNotesAndNudges(t *testing.T) {
 		}
 	}
 }
+
+func TestLessonsAndReminders(t *testing.T) {
+	p := newPatient(t)
+	add := func(moment notes.Moment) string {
+		n, _, err := notes.Add(capture.Capturer{Store: p.Store, Now: time.Now}, notes.Note{Text: "Mind this.", Moment: moment, Project: transcript.Project(p.WorkDir)})
+		p.must(err)
+		return n.ID
+	}
+	quiet, busy := add("edit *.sql"), add("run npm")
+	report := func(entries ...journal.Entry) string {
+		for _, e := range entries {
+			e.Session = "s1"
+			p.must(journal.Append(p.Store, e))
+		}
+		return fmt.Sprint(Run(t.Context(), p.Machine))
+	}
+	unanswered := journal.Entry{Kind: journal.Lessons}
+	if got := report(unanswered, unanswered, unanswered); !strings.Contains(got, "warn None of 3 summaries answered") {
+		t.Error(got)
+	}
+	got := report(journal.Entry{Kind: journal.Lessons, Answered: true, Items: 2, Refused: 3}, journal.Entry{Kind: journal.Reminder, ID: busy}, journal.Entry{Kind: journal.Held, ID: busy})
+	for _, want := range []string{"lessons: 1 of 4. Lines kept: 2. Lines refused: 3.", "Times told: " + busy + " (run npm) 2, " + quiet + " (edit *.sql) 0."} {
+		if !strings.Contains(got, want) {
+			t.Errorf("missing %q from:\n%s", want, got)
+		}
+	}
+}
