@@ -118,7 +118,8 @@ func (h *hook) pin(text string) string {
 // commands that change notes, and that the shell passes on as it stands.
 func ownArguments(line string) []string {
 	commands := digest.SimpleCommands(line)
-	if len(commands) != 1 || len(commands[0]) < 3 || expands(line) {
+	first, _, _ := strings.Cut(strings.TrimSpace(line), " ")
+	if len(commands) != 1 || len(commands[0]) < 3 || expands(line) || strings.Contains(first, "=") {
 		return nil
 	}
 	program, args := path.Base(filepath.ToSlash(commands[0][0])), commands[0][1:]

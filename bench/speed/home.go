@@ -88,9 +88,14 @@ type payload struct {
 	Source     string `json:"source,omitempty"`
 	Agent      string `json:"agent_id,omitempty"`
 	Reply      string `json:"last_assistant_message,omitempty"`
+	Tool       string `json:"tool_name,omitempty"`
 	Input      struct {
-		File string `json:"file_path"`
+		File    string `json:"file_path,omitempty"`
+		Command string `json:"command,omitempty"`
 	} `json:"tool_input,omitzero"`
+	Response struct {
+		Stdout string `json:"stdout"`
+	} `json:"tool_response,omitzero"`
 }
 
 // hook returns a hook that must print wanted, or nothing if that is empty. A

@@ -12,14 +12,20 @@ import (
 	"github.com/carryover/carryover/bench/speed/internal/synth"
 )
 
+// leastHook returns a shell script that only saves the same payload.
+func (p *program) leastHook() *program {
+	shell := p.home.program("sh: cat, mv", "sh", "-c", "cat > ../t && mv ../t ../u")
+	shell.stdin = p.stdin
+	return shell
+}
+
 // raceIdle holds a hook against the least that any hook could do.
 func (b *bench) raceIdle(r *result, ours *program) error {
 	empty, err := b.empty()
 	if err != nil {
 		return err
 	}
-	shell := ours.home.program("sh: cat, mv", "sh", "-c", "cat > ../t && mv ../t ../u")
-	shell.stdin = ours.stdin
+	shell := ours.leastHook()
 	if err := b.race(r, 1000, ours, shell, empty); err != nil {
 		return err
 	}
@@ -50,7 +56,7 @@ func idleStop(b *bench, r *result) error {
 
 // opening returns the PostToolUse for a file in the folder that has cues.
 func (h *home) opening(name, wanted string) *program {
-	p := payload{Event: "PostToolUse"}
+	p := payload{Event: "PostToolUse", Tool: "Read"}
 	p.Input.File = h.path("shop/cart/total.go")
 	return h.hook(name, p, wanted)
 }

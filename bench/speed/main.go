@@ -127,6 +127,8 @@ func rows() []row {
 		{"failures", "Digest of 20,000 failed commands", failures},
 		{"idle-stop", "Stop with nothing owed", idleStop},
 		{"idle-cue", "PostToolUse in a folder that was seen already", idleCue},
+		{"idle-call", "Hooks of a call that none of 300 notes is about", idleCall},
+		{"many-notes", "Each hook with 5,000 notes, and with 300", manyNotes},
 		{"session-end", "SessionEnd with 500 MB unarchived", sessionEnd},
 		{"import", "Import of 1 GB of history, without and with indexing", importing},
 		{"recall", "Recall over 1 GB of history", recalling},

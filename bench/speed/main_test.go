@@ -45,8 +45,8 @@ func TestRowsStillFitTheProduct(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	r, err := measured(t, options{binary: binary, rows: "cold|warm|long|failures|^idle|recall", peer: "echo no such file >&2; exit 3"})
-	if err != nil || len(r.Rows) != 9 {
+	r, err := measured(t, options{binary: binary, rows: "cold|warm|long|failures|^idle|recall|notes", peer: "echo no such file >&2; exit 3"})
+	if err != nil || len(r.Rows) != 11 {
 		t.Errorf("%d rows, %v", len(r.Rows), err)
 	}
 	for _, row := range r.Rows {

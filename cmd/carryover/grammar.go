@@ -26,6 +26,7 @@ type grammar struct {
 
 	Note      noteCmd      `cmd:"" group:"Notes" help:"Record a lasting fact about this project or one of its folders."`
 	Notes     notesCmd     `cmd:"" group:"Notes" help:"List this project's notes, or erase one."`
+	Drop      dropCmd      `cmd:"" group:"Notes" help:"Remove a note or a digest's item, for good."`
 	Pending   pendingCmd   `cmd:"" group:"Notes" help:"List or close the memory files that no note covers."`
 	Reconcile reconcileCmd `cmd:"" group:"Notes" help:"Read Claude Code's auto-memory files into notes and pending items."`
 	Cues      cuesCmd      `cmd:"" group:"Notes" help:"Keep MEMHOOKS.md files, which say what to recall in a folder."`
