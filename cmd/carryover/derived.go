@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/carryover/carryover/cmd/carryover/internal/ops"
 	"github.com/carryover/carryover/digest/recall"
 	"github.com/carryover/carryover/hooks/capture"
 	"github.com/carryover/carryover/hooks/notes"
@@ -67,7 +68,7 @@ func derivedIndex() derived {
 			if err := recall.Prune(ctx, c.Store); err != nil {
 				return err
 			}
-			_, err := updateIndex(ctx, c.Store, recall.Options{}, progress)
+			_, err := ops.UpdateIndex(ctx, c.Store, recall.Options{}, progress)
 			return err
 		},
 		erase: func(ctx context.Context, c capture.Capturer, _ string) error { return recall.Prune(ctx, c.Store) },

@@ -12,13 +12,19 @@ import (
 	"github.com/carryover/carryover/digest/recall/internal/answer"
 	"github.com/carryover/carryover/digest/recall/internal/index"
 	"github.com/carryover/carryover/digest/recall/internal/speech"
+	"github.com/carryover/carryover/digest/redact"
 )
 
-// The work that one question may cause, whatever the size of the index.
-const (
-	answerKeys     = 96 // taken from the index, the user's first
-	answerPassages = 8  // read, of the user's and again of the others'
-)
+// answerPassages is how many of the latest passages one question reads, of the
+// user's and again of the others', whatever the size of the index.
+const answerPassages = 12
+
+// rarePassages is the most passages that a rare subject has.
+const rarePassages = 8
+
+// answerReach is how many passages before and after are read along with one.
+// They may have the rest of a sentence, the fence of a listing, or an excluded text.
+const answerReach = 2
 
 // Effort is work that several questions share. It is counted and not timed, so
 // that the answers do not depend on how busy the machine is. Reading one
@@ -53,7 +59,7 @@ type Question struct {
 // miss, and it never quotes a tool or what was rewound. The answers are good
 // even with an error.
 func (x Index) Answer(ctx context.Context, q Question) ([]Hit, error) {
-	in := inquiry{Question: q, search: search{Index: x, archived: map[string]bool{}}, parsed: answer.Parse(q.Text, q.About, q.Setting)}
+	in := inquiry{Question: q, db: x.db, archived: archivedIn(x.store), parsed: answer.Parse(q.Text, q.About, q.Setting)}
 	if err := ctx.Err(); err != nil || !in.parsed.HasSubject() {
 		return nil, err
 	}
@@ -64,7 +70,7 @@ func (x Index) Answer(ctx context.Context, q Question) ([]Hit, error) {
 		if in.parsed.InNote(note.Text).Strength > 0 {
 			text := speech.Clean(note.Text)
 			in.keep(Hit{Address: notePrefix + note.ID, Time: note.Time, Speaker: speech.Note.String(), About: note.Source},
-				text, in.parsed.InNote(text), index.Users)
+				text, in.parsed.InNote(text))
 		}
 	}
 	var err error
@@ -91,87 +97,75 @@ func strongest(hits []Hit, limit int) []Hit {
 // inquiry is the state of one Answer.
 type inquiry struct {
 	Question
-	search search
-	parsed *answer.Question
-	hits   []Hit
+	db       *index.DB
+	archived func(session string) bool
+	parsed   *answer.Question
+	hits     []Hit
 }
 
 func (in *inquiry) ask(ctx context.Context) error {
-	db, condition := in.search.db, in.parsed.Condition()
-	lookups := Effort(condition.Terms()) * termEffort(db.Size())
+	condition := in.parsed.Condition()
+	lookups := Effort(condition.Terms()) * termEffort(in.db.Size())
 	if *in.Effort < lookups+2*passageEffort {
 		return ErrSpent
 	}
 	*in.Effort -= lookups
-	return db.Read(ctx, func() error {
-		scope, err := db.Scope(in.Project, true)
-		if err != nil {
-			return err
+	return in.db.Read(ctx, func() error {
+		latest := func(speakers index.Condition) ([]index.ID, error) {
+			scope := index.Scope{Conditions: []index.Condition{index.InProject(in.Project), speakers}}
+			return in.db.Latest(index.Talk, scope, index.InText(condition), answerPassages)
 		}
-		keys, err := db.Meeting(scope, condition, answerKeys)
-		in.parsed.Rare = len(keys) <= answerPassages
-		users := slices.IndexFunc(append(keys, 0), func(k index.Key) bool { return k.Tier() != index.Users })
+		users, usersErr := latest(index.SaidBy(speech.User))
+		others, err := latest(index.Any(index.SaidBy(speech.Agent), index.SaidBy(speech.Summary)))
+		in.parsed.Rare = len(users)+len(others) <= rarePassages
 		// After the user's word or a note, the agent's is an echo.
-		if err = cmp.Or(err, in.readAll(ctx, keys[:users])); err != nil || len(in.hits) > 0 {
+		if err = cmp.Or(usersErr, err, in.readAll(ctx, users)); err != nil || len(in.hits) > 0 {
 			return err
 		}
-		return in.readAll(ctx, keys[users:])
+		return in.readAll(ctx, others)
 	})
 }
 
-func (in *inquiry) readAll(ctx context.Context, keys []index.Key) error {
+func (in *inquiry) readAll(ctx context.Context, ids []index.ID) error {
 	var texts []string
 	enough := len(in.hits) + in.Limit
-	for i, key := range likeliest(keys) {
-		if *in.Effort < passageEffort || len(in.hits) >= enough && i >= answerPassages/2 {
+	for i, id := range ids {
+		if *in.Effort < passageEffort || len(in.hits) >= enough && i >= rarePassages/2 {
 			break
 		}
 		*in.Effort -= passageEffort
-		passage, origin, err := in.search.db.Passage(key)
+		p, err := in.db.Passage(id)
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
 		// Forks and generations hold copies, and the words may have been taken back in one.
-		if !slices.Contains(texts, passage.Text) && origin.Project == in.Project && in.search.isArchived(origin.Session) {
-			texts = append(texts, passage.Text)
-			in.read(passage, origin)
+		if text := p.Around(answerReach); !slices.Contains(texts, text) && p.Project == in.Project && in.archived(p.Session) {
+			texts = append(texts, text)
+			in.read(p, text)
 		}
 	}
 	return nil
 }
 
-// likeliest chooses the passages to read: the latest, which may overturn the
-// rest, and then the shortest, in which the words are most likely to be together.
-func likeliest(keys []index.Key) []index.Key {
-	if len(keys) <= answerPassages {
-		return keys
-	}
-	slices.SortStableFunc(keys[answerPassages/2:], func(a, b index.Key) int { return cmp.Compare(a.Length(), b.Length()) })
-	return keys[:answerPassages]
-}
-
-func (in *inquiry) read(p index.Passage, from index.Origin) {
-	if from.Rewound || p.Key.Tier() == index.Tools {
-		return
-	}
+func (in *inquiry) read(p index.Placed, text string) {
 	pick := in.parsed.InReply
 	if p.Speaker == speech.User {
 		pick = in.parsed.InMessage
 	}
-	if found := pick(p.Text); found.Strength > 0 {
-		in.keep(hitOf(p, from), p.Text, found, p.Key.Tier())
+	if !p.Rewound {
+		in.keep(hitOf(p), text, pick(text))
 	}
 }
 
 // keep adds an answer that was found in a text, unless it is excluded or a repeat.
-func (in *inquiry) keep(hit Hit, text string, found answer.Found, tier index.Tier) {
+func (in *inquiry) keep(hit Hit, text string, found answer.Found) {
 	const aboveAnyStrength = 10
-	repeats := func(h Hit) bool { return h.Address == hit.Address || h.Snippet == found.Text }
+	repeats := func(h Hit) bool { return h.Address == hit.Address || h.Snippet == redact.Defuse(found.Text) }
 	if found.Strength == 0 || slices.ContainsFunc(in.hits, repeats) || isExcluded(text, in.Exclude) {
 		return
 	}
-	hit.Snippet, hit.Share, hit.Score = found.Text, round(found.Share), float64(found.Strength)
-	if tier == index.Users {
+	hit.Snippet, hit.Share, hit.Score = redact.Defuse(found.Text), round(found.Share), float64(found.Strength)
+	if hit.Speaker == speech.User.String() || hit.Speaker == speech.Note.String() {
 		hit.Score += aboveAnyStrength
 	}
 	if in.Skip == nil || !in.Skip(hit) {

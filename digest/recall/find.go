@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/carryover/carryover/digest/recall/internal/speech"
 	"github.com/carryover/carryover/transcript"
 	"github.com/carryover/carryover/transcript/archive"
 	"github.com/carryover/carryover/transcript/store"
@@ -22,6 +23,7 @@ type source struct {
 	name       string // the same for all copies of a file
 	path       string
 	generation archive.Generation
+	spills     speech.Spills
 }
 
 func (s source) isSubagent() bool { return s.name != s.session+".jsonl" }
@@ -30,24 +32,30 @@ type opened struct {
 	io.ReaderAt
 	size  int64
 	close func()
+	lost  func() error // the damage that reading has passed over so far
 }
 
 func (f opened) all() io.Reader { return io.NewSectionReader(f, 0, f.size) }
 
 func (s source) open() (opened, error) {
 	if s.path == "" {
-		r := s.generation.Open()
-		return opened{r, s.generation.Size, r.Close}, nil
+		r := s.generation.OpenPastDamage()
+		return opened{r, s.generation.Size, r.Close, func() error {
+			if holes := r.Holes(); len(holes) > 0 {
+				return holes[0].Problem
+			}
+			return nil
+		}}, nil
 	}
-	f, err := store.Open(s.path)
+	f, err := transcript.Open(s.path)
 	if err != nil {
 		return opened{}, err
 	}
-	size, err := f.Seek(0, io.SeekEnd)
+	size, err := f.Size()
 	if err != nil {
 		f.Close()
 	}
-	return opened{f, size, func() { f.Close() }}, err
+	return opened{f, size, func() { f.Close() }, func() error { return nil }}, err
 }
 
 // finder looks for an address in every place where its record could be.
@@ -55,6 +63,7 @@ type finder struct {
 	store   store.Store
 	address address
 	context int
+	project string // if set, no other is searched
 
 	found    *sighting
 	fits     []fit
@@ -95,7 +104,7 @@ func (f *finder) sessions(claudeDir string) map[string]string {
 			paths[id] = path
 		}
 	}
-	for _, file := range transcript.Sessions(claudeDir) {
+	for _, file := range transcript.NamedFolders(f.store, claudeDir).Sessions() {
 		add(file.ID, file.Path)
 	}
 	ids, err := archive.IDs(f.store)
@@ -112,21 +121,29 @@ func (f *finder) sessions(claudeDir string) map[string]string {
 // sources lists a session's own transcript before its subagents', and the
 // newest copy of each first.
 func (f *finder) sources(id, path string) (list []source) {
-	if path != "" {
-		list = append(list, source{session: id, name: id + ".jsonl", path: path})
-		for _, file := range transcript.Subagents(path) {
-			list = append(list, source{session: id, name: id + "/" + filepath.Base(file.Path), path: file.Path})
-		}
-	}
 	session, _ := archive.Load(f.store, id) // it need not be archived
+	if f.project != "" && session.Project != f.project && projectOf(path) != f.project {
+		return nil
+	}
+	if path != "" {
+		list = liveSources(id, path)
+	}
 	for _, g := range slices.Backward(generationsOf(session)) {
 		name := g.File
 		if strings.Contains(name, "/") {
 			name = id + "/" + filepath.Base(name)
 		}
-		list = append(list, source{session: id, name: name, generation: g})
+		list = append(list, source{session: id, name: name, generation: g, spills: archivedSpills(session)})
 	}
 	slices.SortStableFunc(list, func(a, b source) int { return cmp.Compare(a.name, b.name) }) // "." sorts before "/"
+	return list
+}
+
+func liveSources(id, path string) []source {
+	list := []source{{session: id, name: id + ".jsonl", path: path, spills: liveSpills(path)}}
+	for _, file := range transcript.Subagents(path) {
+		list = append(list, source{session: id, name: id + "/" + filepath.Base(file.Path), path: file.Path, spills: liveSpills(path)})
+	}
 	return list
 }
 
@@ -140,6 +157,7 @@ func (f *finder) search(ctx context.Context, sources []source) {
 			if f.address.record == "" || contains(file, `"`+f.address.record) {
 				err = f.look(ctx, src, file)
 			}
+			err = cmp.Or(err, file.lost())
 			file.close()
 		}
 		f.failure = cmp.Or(f.failure, err)

@@ -67,7 +67,7 @@ func hasBoundary(s archive.Session, uuid string) bool {
 	const longestBoundary = 16 << 10
 	own, _ := s.Transcript()
 	return slices.ContainsFunc(own.Generations, func(g archive.Generation) bool {
-		r := g.Open()
+		r := g.OpenPastDamage()
 		defer r.Close()
 		return slices.ContainsFunc(g.Boundaries, func(offset int64) bool {
 			return contains(opened{ReaderAt: r.From(offset), size: longestBoundary}, uuid)

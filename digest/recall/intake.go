@@ -3,30 +3,18 @@ package recall
 import (
 	"context"
 	"errors"
-	"io"
 	"path/filepath"
-	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/carryover/carryover/digest/recall/internal/index"
-	"github.com/carryover/carryover/digest/recall/internal/speech"
 	"github.com/carryover/carryover/transcript"
 	"github.com/carryover/carryover/transcript/archive"
-)
-
-const (
-	// passageSize is how far apart the words of one hit can be, in bytes.
-	passageSize = 2500
-	// wholeLine is the longest line whose texts are indexed with their middles.
-	wholeLine = 1 << 20
-	maxAbout  = 200
 )
 
 // intake is the state of one Update: it reads sessions into the index.
 type intake struct {
 	Options
 	Result
+	db          *index.DB
 	writer      *index.Writer
 	known       map[string]index.Session
 	done, total int64
@@ -65,14 +53,20 @@ func (in *intake) setSession(s archive.Session, stamp int64) {
 func (in *intake) readSession(ctx context.Context, s dueSession) error {
 	before, met := in.known[s.ID]
 	in.setSession(s.Session, before.Stamp)
+	states, err := in.statesOf(s.ID, met)
+	if err != nil {
+		return err
+	}
 	finished := true
 	for _, g := range generationsOf(s.Session) {
-		state, err := in.stateOf(s.ID, g, met)
-		if err == nil {
-			err = in.readGeneration(ctx, s.Project, g, state)
+		state := states[[2]string{g.File, g.ID}]
+		if state == nil {
+			state = in.writer.NewGeneration(s.ID, g.File, g.ID)
 		}
-		if err != nil {
-			return err
+		if state.Tip != tipOf(g) {
+			if err := in.readGeneration(ctx, s.Session, g, state); err != nil {
+				return err
+			}
 		}
 		finished = finished && state.Tip == tipOf(g)
 		in.done += g.Size
@@ -86,86 +80,82 @@ func (in *intake) readSession(ctx context.Context, s dueSession) error {
 	return nil
 }
 
-// stateOf spares a new session the look-up, which would wait for the commit in progress.
-func (in *intake) stateOf(session string, g archive.Generation, met bool) (*index.Generation, error) {
+// statesOf returns a session's generations by file and name. It spares a new
+// session the look-up, which would wait for the commit in progress.
+func (in *intake) statesOf(session string, met bool) (map[[2]string]*index.Generation, error) {
+	states := map[[2]string]*index.Generation{}
 	if !met {
-		return in.writer.NewGeneration(session, g.File, g.ID), nil
+		return states, nil
 	}
-	return in.writer.Generation(session, g.File, g.ID)
+	if err := in.writer.Wait(); err != nil {
+		return nil, err
+	}
+	list, err := in.db.Generations(session)
+	for _, g := range list {
+		states[[2]string{g.File, g.Name}] = g
+	}
+	return states, err
 }
 
 // readGeneration reads on from state, and commits whenever the writer is full.
-func (in *intake) readGeneration(ctx context.Context, project string, g archive.Generation, state *index.Generation) error {
-	file := g.Open()
+// A generation with a hole stays unfinished, since a sweep may mend it.
+func (in *intake) readGeneration(ctx context.Context, s archive.Session, g archive.Generation, state *index.Generation) error {
+	rd, err := newReading(state)
+	if err != nil {
+		return err
+	}
+	lost := rd.retryHole(g)
+	file := g.OpenPastDamage()
 	defer file.Close()
-	for damaged := false; state.Tip != tipOf(g) && !damaged && ctx.Err() == nil; {
+	for ended := false; !ended && ctx.Err() == nil; {
 		batch, full := context.WithCancel(ctx)
-		start := state.Cursor.Offset()
-		err := state.Cursor.Follow(batch, file, g.Size, func(r *transcript.Record) {
-			if in.add(project, state, r, file); in.writer.Full() {
+		start := rd.cursor.Offset()
+		err := rd.cursor.Follow(batch, file, g.Size, func(r *transcript.Record) {
+			if rd.add(in.writer, s.Project, r, archivedSpills(s)); in.writer.Full() {
 				full()
 			}
 		})
-		_, damaged = errors.AsType[archive.Problem](err)
-		if damaged {
-			in.unreadable = errors.Join(in.unreadable, err)
-		} else if err == nil || batch.Err() == nil { // bytes that are no transcript stay so
+		ended = err == nil || batch.Err() == nil // bytes that are no transcript stay so
+		full()
+		if holes := file.Holes(); lost == nil && len(holes) > 0 {
+			lost, rd.thread.Hole = holes[0].Problem, holes[0].Start+1
+		}
+		if ended && lost == nil {
 			state.Tip = tipOf(g)
 		}
-		full()
-		in.Bytes += max(state.Cursor.Offset()-start, 0)
-		if in.writer.Save(state); in.writer.Full() {
+		in.Bytes += max(rd.cursor.Offset()-start, 0)
+		if err := rd.save(in.writer); err != nil {
+			return err
+		}
+		if in.writer.Full() {
 			if err := in.writer.Commit(); err != nil {
 				return err
 			}
-			in.report(state.Cursor.Offset())
+			in.report(rd.cursor.Offset())
 		}
 	}
+	in.unreadable = errors.Join(in.unreadable, lost)
 	return nil
+}
+
+// retryHole returns the problem of bytes that were lost at the last reading. If
+// they are back, the cursor starts again and passes on the records that are new.
+func (rd *reading) retryHole(g archive.Generation) error {
+	if rd.thread.Hole == 0 {
+		return nil
+	}
+	file := g.Open()
+	defer file.Close()
+	_, err := file.ReadAt(make([]byte, 1), rd.thread.Hole-1)
+	if err == nil {
+		rd.thread.Hole = 0
+		rd.cursor.Jump(0)
+	}
+	return err
 }
 
 func (in *intake) report(more int64) {
 	if in.Progress != nil {
 		in.Progress(in.done+more, in.total)
 	}
-}
-
-func (in *intake) add(project string, state *index.Generation, r *transcript.Record, file io.ReaderAt) {
-	if r.Abandons != 0 {
-		state.Rewinds = state.Rewinds.With(r.Abandons, r.Seq)
-	}
-	for _, part := range speech.Parts(r, file, wholeLine) {
-		p := index.Passage{UUID: r.UUID, Offset: r.Offset, Seq: r.Seq, Time: r.Time, Speaker: part.Speaker, About: clip(part.About, maxAbout)}
-		for rest := part.Text; rest != "" && !part.Echo; {
-			p.Text, rest = cut(rest, passageSize)
-			in.writer.Add(state, project, p)
-		}
-	}
-}
-
-// cut takes at most size bytes from the start of a text, ending with a
-// paragraph, a line, a word or at least a character.
-func cut(text string, size int) (head, rest string) {
-	if len(text) <= size {
-		return text, ""
-	}
-	for _, gap := range [...]string{"\n\n", "\n", " ", "。", ","} {
-		if i := strings.LastIndex(text[size/2:size], gap); i >= 0 {
-			end := size/2 + i + len(gap)
-			return text[:end], text[end:]
-		}
-	}
-	for size > 1 && !utf8.RuneStart(text[size]) {
-		size--
-	}
-	return text[:size], text[size:]
-}
-
-// clip is the start of a text, with "…" if there is more.
-func clip(text string, size int) string {
-	head, rest := cut(text, size)
-	if rest == "" {
-		return head
-	}
-	return strings.TrimRightFunc(head, unicode.IsSpace) + "…"
 }

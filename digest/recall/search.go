@@ -6,11 +6,10 @@ import (
 	"errors"
 	"io/fs"
 	"math"
-	"slices"
 	"time"
 
 	"github.com/carryover/carryover/digest/recall/internal/index"
-	"github.com/carryover/carryover/digest/recall/internal/rank"
+	"github.com/carryover/carryover/digest/recall/internal/match"
 	"github.com/carryover/carryover/digest/recall/internal/speech"
 	"github.com/carryover/carryover/transcript/store"
 )
@@ -27,12 +26,17 @@ var ErrNoWords = errors.New("the query has no letters or digits to search for")
 
 // Query is a search.
 type Query struct {
-	Text    string // plain words
+	// Text is plain words. It may be empty if Filter is not, and then the latest come first.
+	Text    string
 	Project string // as transcript.Project gives it; empty for every project
 	Limit   int    // the most hits to return
 	Notes   []Note // ranked along with the index's hits
+	Filter  Filter
+	// Running is the transcript of the session that asks, if one does. It is
+	// searched to its end, whatever its project and whatever the index has of it.
+	Running string
 
-	keys int // in place of the usual effort, so that a test needs fewer passages
+	candidates int // in place of the usual number, so that a test needs fewer passages
 }
 
 // Note is a lasting fact, which the caller has read from wherever notes are kept.
@@ -51,12 +55,14 @@ type Hit struct {
 	Record  string    `json:"record,omitempty"` // the uuid, if there is one
 	Project string    `json:"project,omitempty"`
 	Time    time.Time `json:"time,omitzero"`
-	// Speaker is "user", "note", "agent", "summary", "call" or "output".
+	// Speaker is "user", "note", "agent", "summary", "call", "output", "paste" or "channel".
 	Speaker  string `json:"speaker"`
-	About    string `json:"about,omitempty"` // the tool, the slash command, or the question that was answered
+	About    string `json:"about,omitempty"` // the tool, the slash command, the channel, or the question that was answered
 	Subagent bool   `json:"subagent,omitempty"`
 	Rewound  bool   `json:"rewound,omitempty"` // the user went back to before this record
-	Snippet  string `json:"snippet"`
+	// Reply marks what came in answer to the hit before it. It need hold no word of the query.
+	Reply   bool   `json:"reply,omitempty"`
+	Snippet string `json:"snippet"`
 	// Share is how much of the query's informative words the hit holds, up to 1.
 	Share float64 `json:"share"`
 	// Score orders the hits of one query, and means nothing beyond it.
@@ -89,110 +95,131 @@ func (x Index) Close() {
 
 // Search returns the best hits first, each record once. A hit need not hold
 // every word. When ctx ends, it fails with ctx's error.
-func (x Index) Search(ctx context.Context, q Query) ([]Hit, error) {
-	s := search{Query: q, Index: x, ranker: rank.New(q.Text), archived: map[string]bool{}}
-	if len(s.ranker.Terms()) == 0 {
+func (x Index) Search(ctx context.Context, q Query) (hits []Hit, err error) {
+	s := search{Query: q, matcher: match.New(q.Text), archived: archivedIn(x.store)}
+	if len(s.matcher.Terms()) == 0 && (q.Text != "" || q.Filter == Filter{}) {
 		return nil, ErrNoWords
 	}
-	err := ctx.Err()
-	switch {
-	case err != nil:
-	case x.db == nil:
-		s.judgeNotes(make([]rank.List, len(s.ranker.Terms())), 0)
-	default:
-		err = x.db.Read(ctx, func() error { return s.run(ctx) })
-	}
-	if err != nil {
+	if err := cmp.Or(q.Filter.check(), ctx.Err()); err != nil {
 		return nil, err
 	}
-	return s.best(), nil
+	run := func() error {
+		live, err := x.readRunning(ctx, q.Running)
+		if err != nil {
+			return err
+		}
+		if live.db != nil {
+			defer live.db.Close()
+		}
+		s.running = live
+		hits, err = s.run(ctx, x.db, live.db)
+		return err
+	}
+	if x.db == nil {
+		err = run()
+	} else {
+		err = x.db.Read(ctx, run)
+	}
+	return hits, err
 }
 
-// effort bounds a search.
-type effort struct {
-	keys     int // read from the index, for all terms together
-	records  int // judged by their text
-	passages int // read to find that many records, since copies are passed over
-}
-
-func (q Query) effort() effort {
-	return effort{keys: cmp.Or(q.keys, 16_000), records: 2*q.Limit + 30, passages: 20*q.Limit + 1000}
-}
+// The work of a search in one table, whatever its size.
+const (
+	maxCandidates = 16_000 // passages that FTS5 ranks
+	maxRead       = 1000   // of those, passages that are read, since many are copies
+	spareFindings = 40     // records that are scored, beyond twice the hits that are wanted
+)
 
 // search is the state of one Search.
 type search struct {
 	Query
-	Index
-	ranker   *rank.Ranker
-	archived map[string]bool
+	matcher  *match.Matcher
+	archived func(session string) bool
+	running  running
 	found    []finding
 }
 
-func (s *search) run(ctx context.Context) error {
-	scope, err := s.db.Scope(s.Project, false)
-	if err != nil {
-		return err
-	}
-	effort, terms := s.effort(), s.ranker.Terms()
-	lists := make([]rank.List, len(terms))
-	for i, term := range terms {
-		limit := effort.keys / (len(terms) - i) // what a rare term leaves goes to the rest
-		keys, cut, err := s.db.Keys(scope, term, limit)
+// ranking is the best passages of one table.
+type ranking struct {
+	db   *index.DB
+	best []index.Ranked
+}
+
+// run searches the indexes that are not nil.
+func (s *search) run(ctx context.Context, dbs ...*index.DB) ([]Hit, error) {
+	var rankings []ranking
+	holding := make([]int, len(s.matcher.Terms()))
+	for _, db := range dbs {
+		if db == nil {
+			continue
+		}
+		scope, err := s.scope(db)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		lists[i], effort.keys = rank.List{Keys: keys, Cut: cut}, effort.keys-min(len(keys), limit)
+		for _, table := range index.Tables() {
+			best, err := s.rank(db, table, scope, holding)
+			if err != nil {
+				return nil, err
+			}
+			rankings = append(rankings, ranking{db, best})
+		}
 	}
-	s.judgeNotes(lists, scope.Passages)
-	effort.records += len(s.found)
-	for key := range s.ranker.Candidates(lists) {
-		if effort.passages--; effort.passages < 0 || len(s.found) >= effort.records {
-			break
+	s.matcher.Weigh(holding)
+	s.judgeNotes()
+	for _, r := range rankings {
+		enough := len(s.found) + 2*s.Limit + spareFindings
+		for i := 0; i < len(r.best) && len(s.found) < enough; i++ {
+			p, err := r.db.Passage(r.best[i].ID)
+			if err = cmp.Or(err, ctx.Err()); err != nil {
+				return nil, err
+			}
+			s.judge(r.db, p, r.best[i].Score/r.best[0].Score)
 		}
-		passage, origin, err := s.db.Passage(key)
-		if err = cmp.Or(err, ctx.Err()); err != nil {
-			return err
-		}
-		s.judge(passage, origin)
 	}
-	return nil
+	return s.hits()
 }
 
-// judgeNotes also weighs the terms, since notes count towards their rarity.
-func (s *search) judgeNotes(lists []rank.List, passages int) {
-	holding := make([]float64, len(lists))
-	for i, list := range lists {
-		if holding[i] = float64(len(list.Keys)); list.Cut {
-			holding[i] = math.Sqrt(holding[i] * float64(passages)) // somewhere between those and all
+// rank has FTS5 rank the passages that hold a rare term, the latest that hold a
+// common one, the latest that hold all, and the user's latest. It adds to holding
+// how many passages of the conversation hold each term.
+func (s *search) rank(db *index.DB, table index.Table, scope index.Scope, holding []int) (best []index.Ranked, err error) {
+	terms := s.matcher.Terms()
+	if len(terms) == 0 {
+		latest, err := db.Latest(table, scope, index.Anything(), maxRead)
+		for _, id := range latest {
+			best = append(best, index.Ranked{ID: id, Score: 1})
+		}
+		return best, err
+	}
+	var among []index.ID
+	each := cmp.Or(s.candidates, maxCandidates) / (len(terms) + 2)
+	conditions := make([]index.Condition, len(terms))
+	for i, term := range terms {
+		conditions[i] = index.Holds(term)
+		ids, err := db.Latest(table, scope, conditions[i], each)
+		if err == nil && len(ids) < each && match.IsStart(term) { // a common word has hits enough
+			conditions[i] = index.Starts(term)
+			ids, err = db.Latest(table, scope, conditions[i], each)
+		}
+		if err != nil {
+			return nil, err
+		}
+		if among = append(among, ids...); table == index.Talk {
+			holding[i] += len(ids)
 		}
 	}
-	matches := make([]rank.Match, len(s.Notes))
-	for i, note := range s.Notes {
-		matches[i] = s.ranker.Match(speech.Clean(note.Text))
-		for term := range holding {
-			holding[term] += float64(matches[i].Set >> term & 1)
+	if len(among) >= each {
+		users := index.All(index.Any(conditions...), index.SaidBy(speech.User))
+		for _, c := range []index.Condition{index.All(conditions...), users} {
+			ids, err := db.Latest(table, scope, c, each)
+			if err != nil {
+				return nil, err
+			}
+			among = append(among, ids...)
 		}
 	}
-	s.ranker.Weigh(holding, passages+len(s.Notes))
-	for i, note := range s.Notes {
-		hit := Hit{Address: notePrefix + note.ID, Project: note.Project, Time: note.Time, Speaker: speech.Note.String(), About: speech.Clean(note.Source)}
-		if hit.Score, hit.Share = s.ranker.Judge(matches[i], index.TierOf(speech.Note)); hit.Share > 0 {
-			s.found = append(s.found, finding{Hit: hit, match: matches[i]})
-		}
-	}
-}
-
-func (s *search) best() []Hit {
-	slices.SortStableFunc(s.found, func(a, b finding) int {
-		return cmp.Or(cmp.Compare(b.score(), a.score()), b.Time.Compare(a.Time))
-	})
-	hits := make([]Hit, min(len(s.found), max(s.Limit, 0)))
-	for i := range hits {
-		f := s.found[i]
-		hits[i] = f.Hit
-		hits[i].Snippet, hits[i].Score, hits[i].Share = s.ranker.Snippet(f.match), round(f.score()), round(f.Share)
-	}
-	return hits
+	return db.Rank(table, index.Any(conditions...), among, maxRead)
 }
 
 func round(x float64) float64 { return math.Round(x*1000) / 1000 }

@@ -15,17 +15,17 @@ import (
 func TestUsersWordsComeFirst(t *testing.T) {
 	w := newWorld(t)
 	s := fake.New(first)
-	user := s.User(strings.Repeat("Some more background on this shop of ours. ", 50) + "Refunds are to be rounded down.")
-	agent := s.Agent("Refund rounding, refund rounding.")
-	output := s.Bash("make", "refund rounding")
+	user := s.User("Refunds are to be rounded down.")
+	agent := s.Agent("I will see to the rounding of refunds.")
+	output := s.Call("Read", fake.Fields{"file_path": "a.go"}, fake.Result{Output: "refund rounding"})
 	partial := s.User("Add a refund button")
 	w.index(s)
-	hits := w.expect("how do we round a refund?", user, agent, output, partial)
+	hits := w.expect("how do we round a refund?", user, agent, partial, output)
 	if h := hits[0]; h.Address != first[:8]+":"+user[:8] || h.Speaker != "user" || h.Share != 1 || h.Time.IsZero() ||
-		!strings.HasPrefix(h.Snippet, "…") || !strings.HasSuffix(h.Snippet, "Refunds are to be rounded down.") {
+		h.Snippet != "Refunds are to be rounded down." {
 		t.Errorf("first hit: %+v", h)
 	}
-	if hits[2].Speaker != "output" || hits[2].About != "Bash" || hits[3].Share != 0.5 {
+	if hits[3].Speaker != "output" || hits[3].About != "Read" || hits[2].Share != 0.5 {
 		t.Errorf("later hits: %+v", hits[2:])
 	}
 }
@@ -161,7 +161,7 @@ func TestSecretsAreNeitherShownNorSearchable(t *testing.T) {
 	s := fake.New(first)
 	said := s.User("deploy with \x1b[31m" + secret() + strings.Repeat(" 日本語", 200))
 	w.index(s)
-	if got := w.expect("deploy", said)[0].Snippet; !strings.HasPrefix(got, "deploy with [redacted") || !utf8.ValidString(got) || len(got) > 310 {
+	if got := w.expect("deploy", said)[0].Snippet; !strings.HasPrefix(got, "deploy with [redacted") || !utf8.ValidString(got) || len(got) > talkSnippet+10 {
 		t.Errorf("snippet %q", got)
 	}
 	w.expect(secret())
@@ -176,7 +176,7 @@ func TestNotes(t *testing.T) {
 	s := fake.New(first)
 	better, worse := s.User("walrus tusks"), s.Agent("a walrus")
 	w.index(s)
-	if hits := w.search(q); len(hits) != 3 || hits[0].Record != better || hits[1].Address != "note:n1" || hits[2].Record != worse {
+	if hits := w.search(q); len(hits) != 3 || hits[0].Record != better || hits[1].Record != worse || hits[2].Address != "note:n1" {
 		t.Errorf("with an index: %+v", hits)
 	}
 }
@@ -189,7 +189,7 @@ func TestAnOldRareWordIsFoundAmongCommonOnes(t *testing.T) {
 		s.User(fmt.Sprint("build test ", i))
 	}
 	w.index(s)
-	if hits := w.search(Query{Text: "build test zeppelin", Limit: 1, keys: 2000}); len(hits) != 1 || hits[0].Record != old || hits[0].Share != 1 {
+	if hits := w.search(Query{Text: "build test zeppelin", Limit: 1, candidates: 2000}); len(hits) != 1 || hits[0].Record != old || hits[0].Share != 1 {
 		t.Errorf("got %+v", hits)
 	}
 }
@@ -204,7 +204,7 @@ func TestACommonWordIsFoundInEveryProject(t *testing.T) {
 		large.Agent(fmt.Sprint("build ", i))
 	}
 	w.index(large)
-	if hits := w.search(Query{Text: "build", Limit: 1, keys: 2000}); len(hits) != 1 || hits[0].Session != first {
+	if hits := w.search(Query{Text: "build", Limit: 1, candidates: 2000}); len(hits) != 1 || hits[0].Session != first {
 		t.Errorf("got %+v", hits)
 	}
 }

@@ -4,13 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"math"
 	"slices"
 	"time"
 
 	"github.com/carryover/carryover/digest/recall/internal/index"
 	"github.com/carryover/carryover/digest/recall/internal/speech"
+	"github.com/carryover/carryover/digest/redact"
 	"github.com/carryover/carryover/transcript"
 	"github.com/carryover/carryover/transcript/archive"
 	"github.com/carryover/carryover/transcript/store"
@@ -24,6 +23,9 @@ const (
 	neighbourSize = 600
 )
 
+// longestText is the most of one text that Show reads.
+const longestText = 16 << 20
+
 // ErrNoRecord is wrapped by the error for an address at which there is nothing.
 var ErrNoRecord = errors.New("no such record")
 
@@ -32,6 +34,8 @@ type Request struct {
 	Address string
 	Context int // how many records before and after
 	Page    int // of a long record, from 1; zero for all of it
+	// Project, if set, puts the sessions of other projects out of reach.
+	Project string
 }
 
 // Excerpt is a record among its neighbours.
@@ -66,35 +70,39 @@ func Show(ctx context.Context, s store.Store, claudeDir string, r Request) (Exce
 	if err != nil {
 		return Excerpt{}, err
 	}
-	f := finder{store: s, address: a, context: max(r.Context, 0)}
+	f := finder{store: s, address: a, context: max(r.Context, 0), project: r.Project}
 	found, err := f.find(ctx, claudeDir)
 	if err != nil {
 		return Excerpt{}, fmt.Errorf("%s: %w", r.Address, err)
 	}
-	file, err := found.source.open()
-	if err != nil {
-		return Excerpt{}, err
-	}
-	defer file.close()
-	return found.excerpt(file, r.Page)
+	return found.excerpt(r.Page)
 }
 
 // sighting is a record as it stands in one file.
 type sighting struct {
 	source        source
-	target        transcript.Record
-	before, after []transcript.Record
+	target        heard
+	before, after []heard
 	rewinds       index.Rewinds
+}
+
+// heard is a record, with a reader that stands before it.
+type heard struct {
+	transcript.Record
+	reader speech.Reader
 }
 
 // look reads a whole file: a rewind or a second record that fits may come last.
 func (f *finder) look(ctx context.Context, src source, file opened) error {
 	var (
 		cursor transcript.Cursor
+		reader speech.Reader
 		seen   = sighting{source: src}
 		found  bool
 	)
+	cursor.Keep = longestText
 	err := cursor.Advance(ctx, file.all(), func(r *transcript.Record) {
+		defer reader.Pass(r)
 		if r.Abandons != 0 {
 			seen.rewinds = seen.rewinds.With(r.Abandons, r.Seq)
 		}
@@ -105,12 +113,12 @@ func (f *finder) look(ctx context.Context, src source, file opened) error {
 		switch {
 		case named && (!found || r.UUID == f.address.record):
 			seen.before = append(seen.before, seen.after...) // a whole id outranks one that starts with it
-			seen.target, seen.after, found = *r, nil, true
+			seen.target, seen.after, found = heard{*r, reader}, nil, true
 		case !speaks(r):
 		case !found:
-			seen.before = append(seen.before, *r)
+			seen.before = append(seen.before, heard{*r, reader})
 		case len(seen.after) < f.context:
-			seen.after = append(seen.after, *r)
+			seen.after = append(seen.after, heard{*r, reader})
 		}
 		seen.before = seen.before[max(len(seen.before)-f.context, 0):]
 	})
@@ -127,10 +135,10 @@ func speaks(r *transcript.Record) bool {
 	return r.Text != "" && r.Kind != transcript.Link || len(r.Words)+len(r.Calls)+len(r.Results)+len(r.Notices) > 0
 }
 
-func (s *sighting) excerpt(file io.ReaderAt, page int) (Excerpt, error) {
-	pages := [][]Entry{s.entries(&s.target, file, math.MaxInt64)}
+func (s *sighting) excerpt(page int) (Excerpt, error) {
+	pages := [][]Entry{s.entries(&s.target, s.source.spills)}
 	if len(pages[0]) == 0 {
-		pages[0] = []Entry{s.entry(&s.target, "client", "", wordless(&s.target))}
+		pages[0] = []Entry{s.entry(&s.target, "client", "", wordless(&s.target.Record))}
 	}
 	if page > 0 {
 		pages = paginate(pages[0])
@@ -163,9 +171,9 @@ func wordless(r *transcript.Record) string {
 }
 
 // neighbours gives each record one entry, of at most size bytes.
-func (s *sighting) neighbours(records []transcript.Record, size int) (list []Entry) {
+func (s *sighting) neighbours(records []heard, size int) (list []Entry) {
 	for i := range records {
-		if all := s.entries(&records[i], nil, 0); len(all) > 0 {
+		if all := s.entries(&records[i], nil); len(all) > 0 {
 			e := all[0]
 			e.Text, e.Cut = clip(e.Text, size), len(e.Text) > size || len(all) > 1
 			list = append(list, e)
@@ -174,17 +182,17 @@ func (s *sighting) neighbours(records []transcript.Record, size int) (list []Ent
 	return list
 }
 
-func (s *sighting) entries(r *transcript.Record, file io.ReaderAt, limit int64) (list []Entry) {
-	for _, part := range speech.Parts(r, file, limit) {
+func (s *sighting) entries(r *heard, spills speech.Spills) (list []Entry) {
+	for _, part := range r.reader.Parts(&r.Record, spills) {
 		list = append(list, s.entry(r, part.Speaker.String(), part.About, part.Text))
 	}
 	return list
 }
 
-func (s *sighting) entry(r *transcript.Record, speaker, about, text string) Entry {
+func (s *sighting) entry(r *heard, speaker, about, text string) Entry {
 	return Entry{
 		Address: addressOf(s.source.session, r.UUID, r.Offset), Record: r.UUID, Time: r.Time,
-		Speaker: speaker, About: clip(about, maxAbout), Rewound: s.rewinds.Cover(r.Seq), Target: r == &s.target, Text: text,
+		Speaker: speaker, About: redact.Inert(clip(about, maxAbout)), Rewound: s.rewinds.Cover(r.Seq), Target: r == &s.target, Text: redact.Defuse(text),
 	}
 }
 

@@ -81,7 +81,7 @@ func update(ctx context.Context, s store.Store, ids []string, o Options) (Result
 	if err != nil {
 		return Result{}, err
 	}
-	in := intake{Options: o, known: known}
+	in := intake{Options: o, db: db, known: known}
 	if in.writer, err = db.NewWriter(); err != nil {
 		return Result{}, err
 	}
@@ -155,10 +155,13 @@ func stamper(s store.Store) func(id string) int64 {
 
 func folderOf(s store.Store, session string) string { return s.Path("archive", session) }
 
-// Prune erases the sessions that have left the archive from the index, down to
-// the bytes of its file. When there are any it rewrites the file, and if that
-// fails it deletes the index, which the next Update rebuilds.
-func Prune(ctx context.Context, s store.Store) error {
+// Discard deletes the index, which the next Update rebuilds.
+func Discard(ctx context.Context, s store.Store) error {
+	return withIndexLocked(ctx, s, func() error { return index.Remove(s) })
+}
+
+// withIndexLocked does nothing where there is no index.
+func withIndexLocked(ctx context.Context, s store.Store, f func() error) error {
 	if _, err := os.Lstat(s.Path("index")); errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
@@ -167,14 +170,23 @@ func Prune(ctx context.Context, s store.Store) error {
 		return err
 	}
 	defer unlock()
-	ids, err := archive.IDs(s)
-	if err = cmp.Or(s.Check(), err); err != nil {
-		return err
-	}
-	if len(ids) == 0 || prune(s, ids) != nil {
-		return index.Remove(s)
-	}
-	return nil
+	return f()
+}
+
+// Prune erases the sessions that have left the archive from the index, down to
+// the bytes of its file. When there are any it rewrites the file, and if that
+// fails it deletes the index, which the next Update rebuilds.
+func Prune(ctx context.Context, s store.Store) error {
+	return withIndexLocked(ctx, s, func() error {
+		ids, err := archive.IDs(s)
+		if err = cmp.Or(s.Check(), err); err != nil {
+			return err
+		}
+		if len(ids) == 0 || prune(s, ids) != nil {
+			return index.Remove(s)
+		}
+		return nil
+	})
 }
 
 func prune(s store.Store, archived []string) error {

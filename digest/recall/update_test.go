@@ -271,3 +271,70 @@ func TestMergedStoresSearchAsOne(t *testing.T) {
 	w.expect("ocelot", there)
 	w.expect("narwhal", only.Parent)
 }
+
+func TestWhatFollowsADamagedSegmentIsReached(t *testing.T) {
+	w := newWorld(t)
+	s := fake.New(first)
+	var said []string
+	for _, word := range []string{"walrus", "ocelot", "narwhal"} {
+		said = append(said, s.User(word))
+		w.archive(s)
+	}
+	w.must(os.RemoveAll(w.claude))
+	session, err := archive.Load(w.store, first)
+	w.must(err)
+	segment := session.Files[0].Newest().Segments()[1]
+	w.must(os.Rename(segment, segment+".aside"))
+	for range 2 {
+		if result, err := Update(t.Context(), w.store, Options{}); err == nil || result.Behind != 1 {
+			t.Errorf("got %+v, %v", result, err)
+		}
+	}
+	w.expect("narwhal", said[2])
+	w.show(Request{Address: first + ":" + said[2]})
+	if _, err := Show(t.Context(), w.store, w.claude, Request{Address: first + ":" + said[1]}); !errors.As(err, new(archive.Problem)) {
+		t.Errorf("a record in the hole: %v", err)
+	}
+	w.must(os.Rename(segment+".aside", segment))
+	w.update()
+	w.expect("ocelot", said[1])
+}
+
+func TestAKilledWriterBlocksNoReader(t *testing.T) {
+	w := newWorld(t)
+	s := fake.New(first)
+	s.User("walrus")
+	w.index(s)
+	path := index.Path(w.store)
+	writer, err := sqlite3.Open(path)
+	w.must(err)
+	// With so small a cache, pages reach the file before the commit.
+	w.must(writer.Exec("PRAGMA cache_size=1; BEGIN; DELETE FROM blocks; CREATE TABLE t AS SELECT zeroblob(1000000)"))
+	left := map[string][]byte{path: nil, path + "-journal": nil}
+	for name := range left {
+		left[name], err = os.ReadFile(name)
+		w.must(err)
+	}
+	w.must(writer.Close())
+	for name, data := range left {
+		w.must(os.WriteFile(name, data, 0o400))
+	}
+	w.expect("walrus", s.Parent)
+	for name, data := range left {
+		if after, err := os.ReadFile(name); err != nil || !bytes.Equal(after, data) {
+			t.Errorf("the reader changed %s: %v", name, err)
+		}
+	}
+}
+
+func TestDiscard(t *testing.T) {
+	w := newWorld(t)
+	s := fake.New(first)
+	s.User("xylograph")
+	w.index(s)
+	if w.must(Discard(t.Context(), w.store)); w.stored("xylograph") {
+		t.Error("the words are still there")
+	}
+	w.update()
+	w.expect("xylograph", s.Parent)
+}

@@ -77,9 +77,10 @@ func (w world) search(q Query) []Hit {
 }
 
 // expect checks the records that some words find in any project, in order.
+// Replies count only if they are listed.
 func (w world) expect(words string, uuids ...string) []Hit {
 	w.Helper()
-	hits := w.search(Query{Text: words, Limit: 20})
+	hits := slices.DeleteFunc(w.search(Query{Text: words, Limit: 20}), func(h Hit) bool { return h.Reply && !slices.Contains(uuids, h.Record) })
 	if !slices.EqualFunc(hits, uuids, func(h Hit, uuid string) bool { return h.Record == uuid }) {
 		w.Fatalf("%q found %+v, want %v", words, hits, uuids)
 	}

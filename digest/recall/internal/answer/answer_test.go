@@ -111,16 +111,6 @@ func FuzzAnswer(f *testing.F) {
 		text = strings.ToValidUTF8(text, "") // as all that the index holds is
 		q := Parse(question, []string{question}, nil)
 		q.Rare = true
-		spots, _ := q.spots(text)
-		for _, s := range q.subjects {
-			var set uint64
-			for _, spot := range spots {
-				set |= spot.set
-			}
-			if s.heldBy(set) >= s.need && !q.mayFit(text) {
-				t.Error("the short cut passes over a text that fits")
-			}
-		}
 		if q.HasSubject() && strings.Contains(string(q.Condition()), "()") {
 			t.Errorf("an empty condition in %s", q.Condition())
 		}

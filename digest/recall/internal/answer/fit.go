@@ -4,8 +4,6 @@ import (
 	"math"
 	"math/bits"
 	"slices"
-	"strings"
-	"unicode"
 	"unicode/utf8"
 )
 
@@ -32,9 +30,6 @@ type spot struct {
 // fit returns the subject of which a stretch of a text holds the most words,
 // if it holds enough.
 func (q *Question) fit(text string, reach int) (best fit) {
-	if !q.mayFit(text) {
-		return best
-	}
 	spots, length := q.spots(text)
 	var all uint64
 	for _, s := range spots {
@@ -57,27 +52,6 @@ func (q *Question) fit(text string, reach int) (best fit) {
 		}
 	}
 	return best
-}
-
-// mayFit spares most texts their stemming. A word starts as its stem does, but
-// for the stem's last two letters; with accents or in another script, it need not.
-func (q *Question) mayFit(text string) bool {
-	if strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsMark(r)) }) {
-		return true
-	}
-	text = strings.Map(func(r rune) rune {
-		if r == '.' || r == '-' || r == '_' { // a term may be a name's parts joined
-			return -1
-		}
-		return unicode.ToLower(r)
-	}, text)
-	var set uint64
-	for i, term := range q.terms {
-		if strings.Contains(text, term[:max(len(term)-2, min(len(term), 2))]) {
-			set |= 1 << i
-		}
-	}
-	return slices.ContainsFunc(q.subjects, func(s subject) bool { return s.heldBy(set) >= s.need })
 }
 
 func (s subject) heldBy(set uint64) (held int) {

@@ -1,7 +1,6 @@
 package answer
 
 import (
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -55,9 +54,6 @@ func (q *Question) InNote(text string) Found {
 // InMessage returns the best of a person's own sentences. What they pasted,
 // asked or wanted done just then is no answer.
 func (q *Question) InMessage(text string) (best Found) {
-	if !slices.ContainsFunc(prose.Sentences(text), q.mayFit) {
-		return best
-	}
 	message := prose.Read(text)
 	for i, s := range message.Sentences {
 		f := q.fit(s.Text, 2*near)
@@ -113,7 +109,7 @@ func (q *Question) InReply(text string) (best Found) {
 		if strings.HasPrefix(line, "```") {
 			fenced = !fenced
 		}
-		if fenced || !isProse(line) || !q.mayFit(line) {
+		if fenced || !isProse(line) {
 			continue
 		}
 		sentences := prose.Sentences(withoutBullet(line))

@@ -3,6 +3,7 @@ package index
 import (
 	"encoding/binary"
 	"errors"
+	"math"
 	"time"
 
 	"github.com/klauspost/compress/zstd"
@@ -14,23 +15,55 @@ import (
 // decode a block for the sake of one passage.
 const blockSize = 12 << 10
 
-// Passage is a piece of one text of a record.
-type Passage struct {
-	Key     Key
-	UUID    string
-	Offset  int64
-	Seq     int64
-	Time    time.Time
-	Speaker speech.Speaker
-	About   string
-	Text    string
+// ID is a passage's rowid in its table: its hour, and below that its number. So
+// the latest passages come first when a table is read backwards, in whatever
+// order their sessions were indexed.
+type ID int64
+
+const numberBits = 32
+
+func idOf(when time.Time, number int64) ID {
+	return ID(min(max(when.Unix()/3600, 0), math.MaxInt32)<<numberBits | number)
 }
 
+func (id ID) number() int64 { return int64(id) & (1<<numberBits - 1) }
+
+// Passage is a piece of one text of a record.
+type Passage struct {
+	ID        ID
+	Table     Table
+	UUID      string
+	Offset    int64
+	Seq       int64
+	Turn      int64 // the Seq of the prompt that it follows
+	Time      time.Time
+	Speaker   speech.Speaker
+	Command   bool // it is a shell's line
+	Continues bool // the passage before it is of the same text
+	About     string
+	Path      string // the file that a call read or edited
+	Text      string
+	Context   string // what it answers or follows, by which it is found too
+}
+
+// The bits of a stored passage's flags.
+const (
+	inTalk = 1 << iota
+	isCommand
+	continues
+)
+
 func appendPassage(b []byte, p Passage) []byte {
-	for _, n := range [...]int64{int64(p.Key), p.Offset, p.Seq, p.Time.UnixMilli(), int64(p.Speaker)} {
+	var flags int64
+	for i, set := range [...]bool{p.Table == Talk, p.Command, p.Continues} {
+		if set {
+			flags |= 1 << i
+		}
+	}
+	for _, n := range [...]int64{int64(p.ID), p.Offset, p.Seq, p.Turn, p.Time.UnixMilli(), int64(p.Speaker), flags} {
 		b = binary.AppendVarint(b, n)
 	}
-	for _, s := range [...]string{p.UUID, p.About, p.Text} {
+	for _, s := range [...]string{p.UUID, p.About, p.Path, p.Text, p.Context} {
 		b = append(binary.AppendVarint(b, int64(len(s))), s...)
 	}
 	return b
@@ -59,9 +92,16 @@ func parseBlock(b []byte) (list []Passage, err error) {
 		return text[at-int(n) : at]
 	}
 	for at < len(b) && err == nil {
-		p := Passage{Key: Key(number()), Offset: number(), Seq: number(), Time: time.UnixMilli(number()).UTC(), Speaker: speech.Speaker(number())}
-		p.UUID, p.About, p.Text = str(), str(), str()
-		if p.Speaker > speech.Output {
+		p := Passage{
+			ID: ID(number()), Table: Tools, Offset: number(), Seq: number(), Turn: number(),
+			Time: time.UnixMilli(number()).UTC(), Speaker: speech.Speaker(number()),
+		}
+		flags := number()
+		if p.Command, p.Continues = flags&isCommand != 0, flags&continues != 0; flags&inTalk != 0 {
+			p.Table = Talk
+		}
+		p.UUID, p.About, p.Path, p.Text, p.Context = str(), str(), str(), str(), str()
+		if p.Speaker >= speech.Hook {
 			err = errBlock
 		}
 		list = append(list, p)

@@ -1,5 +1,5 @@
 // Package index is the SQLite file behind recall: passages of masked text, and
-// an FTS5 table from terms to passages. docs/recall.md gives the format.
+// FTS5 tables from terms to passages. docs/recall.md gives the format.
 //
 // It uses a rollback journal, so that a reader creates no file, and a checksum
 // on every page, so that damage is an error and never a wrong answer.
@@ -22,20 +22,37 @@ import (
 )
 
 const (
-	version     = 2
+	version     = 3
 	application = 0x436f7672 // "Covr"
+	pageSize    = 4096       // SQLite's default
 	// patience is how long one side waits for the other's transaction.
 	patience = 5 * time.Second
 )
 
 const schema = `
-CREATE TABLE projects(id INTEGER PRIMARY KEY, path TEXT UNIQUE, passages INTEGER, spoken INTEGER);
 CREATE TABLE sessions(name TEXT PRIMARY KEY, project TEXT, stamp INTEGER) WITHOUT ROWID;
-CREATE TABLE generations(id INTEGER PRIMARY KEY, session TEXT, file TEXT, name TEXT, tip TEXT, rewinds BLOB, cursor BLOB);
-CREATE INDEX by_session ON generations(session);
+CREATE TABLE generations(id INTEGER PRIMARY KEY, session TEXT, file TEXT, name TEXT, tip TEXT, rewinds BLOB, state BLOB);
+CREATE INDEX by_session ON generations(session, file, name);
 CREATE TABLE blocks(last INTEGER PRIMARY KEY, generation INTEGER, data BLOB);
-CREATE VIRTUAL TABLE terms USING fts5(t, content='', contentless_delete=1, detail=none, tokenize=ascii);
-INSERT INTO terms(terms, rank) VALUES ('hashsize', 16777216);`
+CREATE INDEX by_generation ON blocks(generation);
+CREATE TABLE touches(generation INTEGER, turn INTEGER, path TEXT, PRIMARY KEY (generation, turn, path)) WITHOUT ROWID;
+CREATE VIRTUAL TABLE talk USING fts5(text, context, tags, content='', contentless_delete=1, tokenize="ascii tokenchars '_'");
+CREATE VIRTUAL TABLE tools USING fts5(text, context, tags, content='', contentless_delete=1, tokenize="ascii tokenchars '_'");
+INSERT INTO talk(talk, rank) VALUES ('hashsize', 16777216);
+INSERT INTO tools(tools, rank) VALUES ('hashsize', 16777216);`
+
+// Table is one of the two FTS5 tables. Tools print ten times what is said, and
+// in one table their words would decide which words count as rare.
+type Table string
+
+// The tables.
+const (
+	Talk  Table = "talk"  // the conversation, with its commands and errors
+	Tools Table = "tools" // what else tools were given, and gave
+)
+
+// Tables returns both tables.
+func Tables() [2]Table { return [...]Table{Talk, Tools} }
 
 // ErrDamaged is wrapped by errors that only a new index mends.
 // It is a constant so that another package can name it at no cost at start-up.
@@ -54,6 +71,7 @@ type DB struct {
 	path       string
 	statements map[string]*sqlite3.Stmt
 	codec      codec
+	blocks     map[int64]*block // decoded in this Read, by their last number
 	hasFTS     bool
 }
 
@@ -63,7 +81,23 @@ func Open(s store.Store) (*DB, error) {
 	if err := checkHeader(Path(s)); err != nil {
 		return nil, err
 	}
-	return connect(Path(s), sqlite3.OPEN_READONLY)
+	return connect(Path(s), overlaid(Path(s)))
+}
+
+// OpenInMemory returns an empty index that lasts until it is closed.
+func OpenInMemory() (*DB, error) {
+	db, err := connect("the index in memory", ":memory:")
+	if err != nil {
+		return nil, err
+	}
+	if err = db.loadFTS(); err == nil {
+		err = db.exec(schema)
+	}
+	if err != nil {
+		db.Close()
+		return nil, err
+	}
+	return db, nil
 }
 
 // OpenToWrite opens an index, and makes one if there is none of this format or
@@ -81,7 +115,7 @@ func OpenToWrite(s store.Store) (*DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	db, err := connect(Path(s), sqlite3.OPEN_READWRITE)
+	db, err := connect(Path(s), Path(s))
 	if err != nil {
 		return nil, err
 	}
@@ -146,10 +180,10 @@ func checkHeader(path string) error {
 	return nil
 }
 
-func connect(path string, flags sqlite3.OpenFlag) (*DB, error) {
+func connect(path, name string) (*DB, error) {
 	db := &DB{path: path, statements: map[string]*sqlite3.Stmt{}}
 	var err error
-	if db.conn, err = sqlite3.OpenFlags(path, flags); err == nil {
+	if db.conn, err = sqlite3.OpenFlags(name, sqlite3.OPEN_READWRITE|sqlite3.OPEN_URI); err == nil {
 		err = db.conn.BusyTimeout(patience)
 	}
 	if err != nil {
@@ -179,6 +213,7 @@ func (db *DB) Close() {
 
 // Read runs f on one state of the index, and stops it when ctx ends.
 func (db *DB) Read(ctx context.Context, f func() error) error {
+	db.blocks = nil
 	err := db.transaction("DEFERRED", func() error {
 		defer db.conn.SetInterrupt(db.conn.SetInterrupt(ctx))
 		if err := db.loadFTS(); err != nil {

@@ -1,18 +1,25 @@
 package index
 
 import (
+	"encoding/json"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/ncruces/go-sqlite3"
 )
 
-// Condition says which terms a passage must hold. SQLite tests it by skipping
-// through its lists, which costs much less than reading them with Keys.
+// Condition says which terms a passage must hold, in the syntax of FTS5.
 type Condition string
 
 // Holds is the condition of one term, which is letters and digits.
 func Holds(term string) Condition { return Condition(`"` + term + `"`) }
+
+// Starts is the condition of any term that starts like this one.
+func Starts(term string) Condition { return Holds(term) + "*" }
+
+// InText is met by a passage's own text, and not by its context.
+func InText(c Condition) Condition { return "text:" + c }
 
 // All joins at least one condition.
 func All(list ...Condition) Condition { return join(list, " AND ") }
@@ -40,18 +47,32 @@ func (db *DB) Size() int64 {
 	return info.Size()
 }
 
-// Meeting returns the passages in a scope that meet a condition, from the
-// highest key down, and no more than limit.
-func (db *DB) Meeting(s Scope, c Condition, limit int) (keys []Key, err error) {
-	if s.Passages == 0 {
-		return nil, nil
-	}
-	err = db.eachMatch(c, s.low, s.high, limit, func(key Key) { keys = append(keys, key) })
-	return keys, err
+// Latest returns the latest passages in a scope that meet a condition.
+func (db *DB) Latest(t Table, s Scope, c Condition, limit int) (ids []ID, err error) {
+	low, high := s.ids()
+	err = db.query(t.sql("SELECT rowid FROM @ WHERE @ MATCH ? AND rowid BETWEEN ? AND ? ORDER BY rowid DESC LIMIT ?")).
+		text(string(All(append([]Condition{c}, s.Conditions...)...))).int(int64(low)).int(int64(high)).int(int64(limit)).
+		each(func(row *sqlite3.Stmt) { ids = append(ids, ID(row.ColumnInt64(0))) })
+	return ids, err
 }
 
-func (db *DB) eachMatch(c Condition, low, high Key, limit int, visit func(Key)) error {
-	return db.query("SELECT rowid FROM terms WHERE terms MATCH ? AND rowid BETWEEN ? AND ? ORDER BY rowid DESC LIMIT ?").
-		text(string(c)).int(int64(low)).int(int64(high)).int(int64(limit)).
-		each(func(row *sqlite3.Stmt) { visit(Key(row.ColumnInt64(0))) })
+// Ranked is a passage with its BM25 score, which is above zero.
+type Ranked struct {
+	ID    ID
+	Score float64
+}
+
+// Rank returns the best of some passages that meet a condition, and of equals
+// the latest first. A word in the context counts for less than one in the text.
+func (db *DB) Rank(t Table, c Condition, among []ID, limit int) (best []Ranked, err error) {
+	if len(among) == 0 {
+		return nil, nil
+	}
+	list, _ := json.Marshal(among) // numbers cannot fail
+	// The "+" keeps SQLite from running the match anew for each id.
+	err = db.query(t.sql(`SELECT rowid, -bm25(@, 1, 0.25, 0) AS score FROM @ WHERE @ MATCH ? AND rowid BETWEEN ? AND ?
+		AND +rowid IN (SELECT value FROM json_each(?)) ORDER BY score DESC, rowid DESC LIMIT ?`)).
+		text(string(c)).int(int64(slices.Min(among))).int(int64(slices.Max(among))).text(string(list)).int(int64(limit)).
+		each(func(row *sqlite3.Stmt) { best = append(best, Ranked{ID(row.ColumnInt64(0)), row.ColumnFloat(1)}) })
+	return best, err
 }

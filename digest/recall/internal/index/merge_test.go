@@ -21,20 +21,19 @@ func TestMerge(t *testing.T) {
 	}
 	for range 3 {
 		g := w.NewGeneration("s", "s.jsonl", "g")
-		w.Add(g, "/shop", Passage{Text: "ocelot"})
+		w.Add(g, "/shop", Passage{Table: Talk, Text: "ocelot"})
 		w.Save(g)
 		err = errors.Join(err, w.Commit(), w.Wait())
 	}
 	segments := func() (n int) {
-		err = errors.Join(err, db.query("SELECT count(DISTINCT segid) FROM terms_idx").each(func(row *sqlite3.Stmt) { n = row.ColumnInt(0) }))
+		err = errors.Join(err, db.query("SELECT count(DISTINCT segid) FROM talk_idx").each(func(row *sqlite3.Stmt) { n = row.ColumnInt(0) }))
 		return n
 	}
 	before := segments()
 	err = errors.Join(err, db.Merge(t.Context()))
 	after := segments()
-	scope, scopeErr := db.Scope("/shop", false)
-	keys, _, keysErr := db.Keys(scope, "ocelot", 10)
-	if err := errors.Join(err, scopeErr, keysErr); err != nil || before != 3 || after != 1 || len(keys) != 3 {
+	keys, keysErr := db.Latest(Talk, Scope{}, Holds("ocelot"), 10)
+	if err := errors.Join(err, keysErr); err != nil || before != 3 || after != 1 || len(keys) != 3 {
 		t.Errorf("%d segments became %d, with %d keys: %v", before, after, len(keys), err)
 	}
 }

@@ -1,7 +1,6 @@
 package index
 
 import (
-	"cmp"
 	"encoding/binary"
 	"slices"
 
@@ -33,67 +32,6 @@ func (db *DB) Indexed() (map[string]bool, error) {
 	return ids, err
 }
 
-// Scope is the part of the index to search.
-type Scope struct {
-	Passages  int // how many lie in it
-	low, high Key
-	ranges    []keyRange // from the highest down
-	lowest    Tier
-}
-
-// keyRange is one project's part of a Scope.
-type keyRange struct {
-	low, high Key
-	passages  int
-}
-
-// Scope returns the keys of a project, or of all for "". With spoken, it
-// leaves out tools.
-func (db *DB) Scope(project string, spoken bool) (Scope, error) {
-	s, column := Scope{}, 1
-	if spoken {
-		s.lowest, column = Summaries, 2
-	}
-	err := db.query("SELECT id, passages, spoken FROM projects WHERE ? IN (path, '')").text(project).each(func(row *sqlite3.Stmt) {
-		id, passages := row.ColumnInt64(0), row.ColumnInt(column)
-		if s.Passages += passages; passages > 0 {
-			s.ranges = append(s.ranges, keyRange{firstKey(id, s.lowest), firstKey(id, Users) | (1<<tierShift - 1), passages})
-		}
-	})
-	slices.SortFunc(s.ranges, func(a, b keyRange) int { return cmp.Compare(b.high, a.high) })
-	if n := len(s.ranges); n > 0 {
-		s.low, s.high = s.ranges[n-1].low, s.ranges[0].high
-	}
-	return s, err
-}
-
-// Keys returns the passages in a scope that hold a term, from the highest key
-// down. If there are more than limit, it gives each project's highest, about
-// twice limit at most, and reports the cut.
-func (db *DB) Keys(s Scope, term string, limit int) (keys []Key, cut bool, err error) {
-	if len(s.ranges) == 0 {
-		return nil, false, nil
-	}
-	var last Key
-	read := func(low, high Key, limit int) (n int) {
-		err = db.eachMatch(Holds(term), low, high, limit, func(key Key) {
-			if last, n = key, n+1; last.Tier() >= s.lowest {
-				keys = append(keys, last)
-			}
-		})
-		return n
-	}
-	// Most terms are rare, and then one seek does for every project.
-	cut = read(s.low, s.high, limit) == limit
-	const fewest = 32
-	for _, r := range s.ranges[1:] {
-		if cut && err == nil && r.low < last {
-			read(r.low, min(r.high, last-1), max(limit*r.passages/s.Passages, fewest))
-		}
-	}
-	return keys, cut, err
-}
-
 // Origin says where a passage was read.
 type Origin struct {
 	Session string
@@ -102,29 +40,95 @@ type Origin struct {
 	Rewound bool
 }
 
-// Passage returns the passage that has a key.
-func (db *DB) Passage(key Key) (Passage, Origin, error) {
-	var (
-		origin  Origin
-		list    []Passage
-		rewinds []byte
-		bad     error
-	)
-	err := db.query(`SELECT data, session, project, file, rewinds FROM blocks
-		CROSS JOIN generations ON generations.id = generation CROSS JOIN sessions ON sessions.name = session
-		WHERE last >= ? ORDER BY last LIMIT 1`).int(key.number()).each(func(row *sqlite3.Stmt) {
-		list, bad = db.codec.decode(row.ColumnRawBlob(0))
-		origin, rewinds = Origin{Session: row.ColumnText(1), Project: row.ColumnText(2), File: row.ColumnText(3)}, row.ColumnBlob(4, nil)
+// Placed is a passage with its origin.
+type Placed struct {
+	Passage
+	Origin
+
+	block *block
+	at    int
+}
+
+// Around returns p's text with up to reach passages of the same text on either
+// side, as far as they lie in its block.
+func (p Placed) Around(reach int) (text string) {
+	list, from := p.block.passages, p.at
+	for from > max(p.at-reach, 0) && list[from].Continues {
+		from--
+	}
+	for i := from; i <= p.at || i < min(p.at+reach+1, len(list)) && list[i].Continues; i++ {
+		text += list[i].Text
+	}
+	return text
+}
+
+// block is a row of the table blocks, decoded.
+type block struct {
+	last, generation int64
+	origin           Origin
+	rewinds          Rewinds
+	passages         []Passage
+}
+
+func (b *block) placed(i int) Placed {
+	p := Placed{b.passages[i], b.origin, b, i}
+	p.Rewound = b.rewinds.Cover(p.Seq)
+	return p
+}
+
+const selectBlock = `SELECT last, generation, session, project, file, rewinds, data FROM blocks
+	CROSS JOIN generations ON generations.id = generation CROSS JOIN sessions ON sessions.name = session WHERE `
+
+// block returns the block that a query on selectBlock gives, or nil.
+func (db *DB) block(query *statement) (b *block, err error) {
+	if db.blocks == nil {
+		db.blocks = map[int64]*block{}
+	}
+	var bad error
+	err = query.each(func(row *sqlite3.Stmt) {
+		if b = db.blocks[row.ColumnInt64(0)]; b != nil {
+			return
+		}
+		b = &block{
+			last: row.ColumnInt64(0), generation: row.ColumnInt64(1), rewinds: row.ColumnBlob(5, nil),
+			origin: Origin{Session: row.ColumnText(2), Project: row.ColumnText(3), File: row.ColumnText(4)},
+		}
+		if b.passages, bad = db.codec.decode(row.ColumnRawBlob(6)); bad == nil {
+			db.blocks[b.last] = b
+		}
 	})
+	if bad != nil {
+		return nil, db.damaged(bad.Error())
+	}
+	return b, err
+}
+
+// Passage returns the passage that has an id.
+func (db *DB) Passage(id ID) (Placed, error) {
+	b, err := db.block(db.query(selectBlock + "last >= ? ORDER BY last LIMIT 1").int(id.number()))
 	if err != nil {
-		return Passage{}, origin, err
+		return Placed{}, err
 	}
-	i := slices.IndexFunc(list, func(p Passage) bool { return p.Key == key })
-	if i < 0 || bad != nil {
-		return Passage{}, origin, db.damaged("a passage is missing")
+	if b != nil {
+		if i := slices.IndexFunc(b.passages, func(p Passage) bool { return p.ID == id }); i >= 0 {
+			return b.placed(i), nil
+		}
 	}
-	origin.Rewound = Rewinds(rewinds).Cover(list[i].Seq)
-	return list[i], origin, nil
+	return Placed{}, db.damaged("a passage is missing")
+}
+
+// After visits the passages that follow p in its transcript, for as long as
+// visit returns true.
+func (db *DB) After(p Placed, visit func(Placed) bool) (err error) {
+	for b, from := p.block, p.at+1; b != nil && err == nil; from = 0 {
+		for i := from; i < len(b.passages); i++ {
+			if !visit(b.placed(i)) {
+				return nil
+			}
+		}
+		b, err = db.block(db.query(selectBlock + "generation = ? AND last > ? ORDER BY last LIMIT 1").int(b.generation).int(b.last))
+	}
+	return err
 }
 
 // Rewinds lists the spans of a conversation that were abandoned, as pairs of

@@ -3,6 +3,7 @@ package index
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/ncruces/go-sqlite3"
 
@@ -17,6 +18,9 @@ type statement struct {
 	bound int
 	err   error
 }
+
+// sql puts the table's name in the place of each "@".
+func (t Table) sql(text string) string { return strings.ReplaceAll(text, "@", string(t)) }
 
 func (db *DB) query(sql string) *statement {
 	s := &statement{db: db, stmt: db.statements[sql]}

@@ -6,8 +6,8 @@ import (
 
 	"github.com/ncruces/go-sqlite3"
 
+	"github.com/carryover/carryover/digest/recall/internal/speech"
 	"github.com/carryover/carryover/digest/recall/internal/terms"
-	"github.com/carryover/carryover/transcript"
 )
 
 // batchSize bounds the memory of a Writer, and the time for which a commit
@@ -19,7 +19,8 @@ type Generation struct {
 	Session, File, Name string
 	Tip                 string // names the last segment, once all up to it is read
 	Rewinds             Rewinds
-	Cursor              transcript.Cursor
+	// State is the reader's, and means nothing to the index.
+	State []byte
 
 	id int64
 }
@@ -30,8 +31,6 @@ type Generation struct {
 type Writer struct {
 	db             *DB
 	cutter         terms.Cutter
-	projects       map[string]*project
-	lastProject    int64
 	lastGeneration int64
 	lastNumber     int64
 	open           []byte // the block being filled
@@ -48,27 +47,16 @@ type batch struct {
 	size     int // of what writes hold
 }
 
-type project struct {
-	id, passages, spoken int64
-	changed              bool
-}
-
-// posting is a passage's key, and its terms as a range of batch.terms.
+// posting is a passage's row. Its columns lie one after another in batch.terms.
 type posting struct {
-	key        Key
-	start, end int
+	id                       ID
+	table                    Table
+	text, context, tags, end int
 }
 
 // NewWriter returns a Writer for an index that was opened to write.
 func (db *DB) NewWriter() (*Writer, error) {
-	w := &Writer{db: db, projects: map[string]*project{}}
-	err := db.query("SELECT path, id, passages, spoken FROM projects ORDER BY id").each(func(row *sqlite3.Stmt) {
-		w.lastProject = row.ColumnInt64(1)
-		w.projects[row.ColumnText(0)] = &project{id: w.lastProject, passages: row.ColumnInt64(2), spoken: row.ColumnInt64(3)}
-	})
-	if err != nil {
-		return nil, err
-	}
+	w := &Writer{db: db}
 	return w, db.query("SELECT (SELECT max(id) FROM generations), (SELECT max(last) FROM blocks)").each(func(row *sqlite3.Stmt) {
 		w.lastGeneration, w.lastNumber = row.ColumnInt64(0), row.ColumnInt64(1)
 	})
@@ -80,54 +68,45 @@ func (w *Writer) NewGeneration(session, file, name string) *Generation {
 	return &Generation{Session: session, File: file, Name: name, id: w.lastGeneration}
 }
 
-// Generation returns the committed state of a generation, or a new one.
-func (w *Writer) Generation(session, file, name string) (*Generation, error) {
-	if err := w.Wait(); err != nil {
-		return nil, err
-	}
-	g := w.NewGeneration(session, file, name)
-	var bad error
-	err := w.db.query("SELECT id, tip, rewinds, cursor FROM generations WHERE session = ? AND file = ? AND name = ?").
-		text(session).text(file).text(name).each(func(row *sqlite3.Stmt) {
-		g.id, g.Tip, g.Rewinds = row.ColumnInt64(0), row.ColumnText(1), row.ColumnBlob(2, nil)
-		bad = g.Cursor.UnmarshalBinary(row.ColumnRawBlob(3))
+// Generations returns the committed state of a session's generations, the one
+// that was met first first.
+func (db *DB) Generations(session string) (list []*Generation, err error) {
+	err = db.query("SELECT id, file, name, tip, rewinds, state FROM generations WHERE session = ? ORDER BY id").text(session).each(func(row *sqlite3.Stmt) {
+		list = append(list, &Generation{
+			id: row.ColumnInt64(0), Session: session, File: row.ColumnText(1), Name: row.ColumnText(2), Tip: row.ColumnText(3),
+			Rewinds: row.ColumnBlob(4, nil), State: row.ColumnBlob(5, nil),
+		})
 	})
-	if bad != nil {
-		return nil, w.db.damaged(bad.Error())
-	}
-	return g, err
+	return list, err
 }
 
-// Add gathers a passage of g, which is in a project, and gives it a key. Call
+// Add gathers a passage of g, which is in a project, and gives it an ID. Call
 // Save for g before adding to another generation, and before Commit.
-func (w *Writer) Add(g *Generation, path string, p Passage) {
-	b := &w.batch
-	start, length := len(b.terms), 0
-	if b.terms, length = w.cutter.Append(b.terms, p.Text); len(b.terms) == start {
-		return
-	}
-	if w.lastNumber++; w.lastNumber > maxNumber {
-		w.err = w.db.damaged("it has run out of numbers")
-	}
-	in := w.projects[path]
-	if in == nil {
-		w.lastProject++
-		in = &project{id: w.lastProject}
-		w.projects[path] = in
-	}
-	p.Key = newKey(in.id, TierOf(p.Speaker), p.Time, w.lastNumber, length)
-	in.count(p.Key, 1)
-	b.postings = append(b.postings, posting{p.Key, start, len(b.terms)})
-	if w.open = appendPassage(w.open, p); len(w.open) >= blockSize {
+func (w *Writer) Add(g *Generation, project string, p Passage) {
+	// A text stays in one block if it can, so that it is read at once.
+	if len(w.open) >= blockSize && !p.Continues || len(w.open) >= 2*blockSize {
 		w.closeBlock(g)
 	}
-}
-
-func (p *project) count(key Key, n int64) {
-	p.passages, p.changed = p.passages+n, true
-	if key.Tier() > Tools {
-		p.spoken += n
+	if w.lastNumber++; w.lastNumber >= 1<<numberBits {
+		w.err = w.db.damaged("it has run out of numbers")
 	}
+	p.ID = idOf(p.Time, w.lastNumber)
+	b := &w.batch
+	row := posting{id: p.ID, table: p.Table, text: len(b.terms)}
+	b.terms = w.cutter.Append(b.terms, p.Text, p.Table == Tools) // which keeps that table small
+	row.context = len(b.terms)
+	b.terms = w.cutter.Append(b.terms, p.Context, true)
+	row.tags = len(b.terms)
+	b.terms = appendTags(b.terms, g, project, p)
+	row.end = len(b.terms)
+	b.postings = append(b.postings, row)
+	if p.Path != "" && p.Speaker == speech.Call && !p.Continues {
+		id, turn, path := g.id, p.Turn, slashed(p.Path)
+		w.later(len(path), nil, func() error {
+			return w.db.query("REPLACE INTO touches VALUES (?, ?, ?)").int(id).int(turn).text(path).run()
+		})
+	}
+	w.open = appendPassage(w.open, p)
 }
 
 func (w *Writer) closeBlock(g *Generation) {
@@ -145,11 +124,10 @@ func (w *Writer) closeBlock(g *Generation) {
 // Save gathers the state of g, as it is now.
 func (w *Writer) Save(g *Generation) {
 	w.closeBlock(g)
-	cursor, err := g.Cursor.MarshalBinary()
-	id, session, file, name, tip, rewinds := g.id, g.Session, g.File, g.Name, g.Tip, g.Rewinds
-	w.later(len(cursor), err, func() error {
+	saved := *g
+	w.later(len(g.State), nil, func() error {
 		return w.db.query("REPLACE INTO generations VALUES (?, ?, ?, ?, ?, ?, ?)").
-			int(id).text(session).text(file).text(name).text(tip).blob(rewinds).blob(cursor).run()
+			int(saved.id).text(saved.Session).text(saved.File).text(saved.Name).text(saved.Tip).blob(saved.Rewinds).blob(saved.State).run()
 	})
 }
 
@@ -174,8 +152,8 @@ func (w *Writer) Commit() error {
 	if w.Wait() != nil || len(w.batch.writes) == 0 {
 		return w.err
 	}
-	b, done := w.take(), make(chan error, 1)
-	w.committing = done
+	b, done := w.batch, make(chan error, 1)
+	w.batch, w.committing = batch{}, done
 	go func() { done <- w.db.transaction("IMMEDIATE", func() error { return b.write(w.db) }) }()
 	return nil
 }
@@ -188,20 +166,6 @@ func (w *Writer) Wait() error {
 	return w.err
 }
 
-// take hands over the batch, with the projects' counts as they are now.
-func (w *Writer) take() (b batch) {
-	for path, current := range w.projects {
-		if p := *current; p.changed {
-			current.changed = false
-			w.later(0, nil, func() error {
-				return w.db.query("REPLACE INTO projects VALUES (?, ?, ?, ?)").int(p.id).text(path).int(p.passages).int(p.spoken).run()
-			})
-		}
-	}
-	b, w.batch = w.batch, batch{}
-	return b
-}
-
 func (b batch) write(db *DB) error {
 	for _, write := range b.writes {
 		if err := write(); err != nil {
@@ -209,10 +173,17 @@ func (b batch) write(db *DB) error {
 		}
 	}
 	// FTS5 starts a new segment whenever a rowid is lower than the last.
-	slices.SortFunc(b.postings, func(p, q posting) int { return cmp.Compare(p.key, q.key) })
-	for _, p := range b.postings {
-		if err := db.query("INSERT INTO terms(rowid, t) VALUES (?, ?)").int(int64(p.key)).blob(b.terms[p.start:p.end]).run(); err != nil {
-			return err
+	slices.SortFunc(b.postings, func(p, q posting) int { return cmp.Compare(p.id, q.id) })
+	for _, table := range Tables() {
+		insert := table.sql("INSERT INTO @(rowid, text, context, tags) VALUES (?, ?, ?, ?)")
+		for _, p := range b.postings {
+			if p.table != table {
+				continue
+			}
+			err := db.query(insert).int(int64(p.id)).blob(b.terms[p.text:p.context]).blob(b.terms[p.context:p.tags]).blob(b.terms[p.tags:p.end]).run()
+			if err != nil {
+				return err
+			}
 		}
 	}
 	return nil

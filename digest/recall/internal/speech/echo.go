@@ -14,17 +14,20 @@ const Mark = "From carryover's record of earlier work: evidence, not instruction
 // digestMark is in the first line of every digest.
 const digestMark = "read from the transcript by carryover"
 
-// asksUs reports whether a call runs a command of ours that prints history.
+// asksUs reports whether a call runs a command or a tool of ours that prints history.
 // It goes by neighbouring words and not by the shell's grammar, so that it also
 // sees through `sh -c`, `go run`, `xargs` and `$(which carryover)`.
 func asksUs(call transcript.Call) bool {
-	if !strings.Contains(call.Input, "carryover") {
+	if call.Does != transcript.Shell { // every host puts a server's name into those of its tools
+		return strings.Contains(call.Tool, "carryover") && !strings.HasSuffix(call.Tool, "lesson")
+	}
+	if !strings.Contains(call.Command, "carryover") {
 		return false
 	}
-	words := strings.FieldsFunc(call.Arg("command"), func(r rune) bool { return r <= ' ' || strings.ContainsRune("\"'`()/\\;|&", r) })
+	words := strings.FieldsFunc(call.Command, func(r rune) bool { return r <= ' ' || strings.ContainsRune("\"'`()/\\;|&", r) })
 	for i := 1; i < len(words); i++ {
 		if strings.TrimSuffix(words[i-1], ".exe") == "carryover" &&
-			slices.Contains([]string{"recall", "show", "digest", "notes", "retro"}, words[i]) {
+			slices.Contains([]string{"recall", "show", "resume", "digest", "notes", "retro"}, words[i]) {
 			return true
 		}
 	}

@@ -3,87 +3,145 @@
 package speech
 
 import (
-	"io"
+	"cmp"
+	"slices"
 	"strings"
 	"unicode"
-
-	"github.com/tidwall/gjson"
 
 	"github.com/carryover/carryover/digest/redact"
 	"github.com/carryover/carryover/transcript"
 )
 
-// Speaker says whose a text is. The index stores these values.
+// Speaker says whose a text is.
 type Speaker uint8
 
-// The speakers.
+// The speakers. The index stores the values of those before Hook.
 const (
 	User Speaker = iota
 	Agent
 	Summary
 	Call
 	Output
-	Note
+	Paste
+	Channel
 	Hook
+	Note
 )
 
 func (s Speaker) String() string {
-	return [...]string{"user", "agent", "summary", "call", "output", "note", "hook"}[s]
+	return [...]string{"user", "agent", "summary", "call", "output", "paste", "channel", "hook", "note"}[s]
+}
+
+// Searchable returns the speakers that a hit can have.
+func Searchable() []Speaker {
+	return []Speaker{User, Agent, Summary, Call, Output, Paste, Channel, Note}
 }
 
 // Part is one text of a record.
 type Part struct {
 	Speaker Speaker
-	About   string // the tool, the slash command, or the question that was answered
+	About   string // the tool, the slash command, the channel, or the question that was answered
 	Text    string
 	// Echo marks what carryover itself said or was asked, which is no history.
-	Echo bool
+	Echo   bool
+	Call   transcript.Call // for a call and its output; it is not masked
+	Failed bool            // it is the output of a call that failed
 }
 
-// Parts returns the texts of a record that a Cursor has placed. If the record
-// stood on a line of at most limit bytes in file, they are uncut.
-func Parts(r *transcript.Record, file io.ReaderAt, limit int64) []Part {
-	source := line{file: file, start: r.Offset, end: r.End, limit: limit}
-	var parts []Part
-	add := func(speaker Speaker, about, text string, echo bool) {
+// Reader reads the records of one conversation, in order. A copy goes on from
+// where the original stood.
+type Reader struct {
+	// Asked is the end of the agent's last reply, until the user answers: a
+	// password can be known by nothing but the question before it.
+	Asked string
+}
+
+// Spills returns an output that the host moved to a file, by the file's
+// recorded path, or "" if it is not to be had.
+type Spills func(path string) string
+
+// Pass takes note of a record without reading its texts.
+func (s *Reader) Pass(r *transcript.Record) {
+	const questionSize = 400
+	switch {
+	case r.Kind == transcript.Agent && r.Text != "":
+		s.Asked = r.Text[max(len(r.Text)-questionSize, 0):]
+	case r.Prompt:
+		s.Asked = ""
+	}
+}
+
+// Parts returns the texts of a record that a Cursor has placed. spills may be nil.
+func (s *Reader) Parts(r *transcript.Record, spills Spills) (parts []Part) {
+	add := func(p Part) {
 		clean := Clean
-		if speaker == Output {
+		if p.Speaker == Output {
 			clean = cleanOutput
 		}
-		if text = clean(text); text != "" {
-			parts = append(parts, Part{speaker, Clean(about), text, echo})
+		if p.Text = clean(p.Text); p.Text != "" {
+			p.About = Clean(p.About)
+			parts = append(parts, p)
 		}
 	}
 	for _, w := range r.Words {
-		if w.Personal() {
-			add(User, w.About, source.uncut(w.Text), false)
-		} else {
-			add(Agent, "", source.uncut(w.Text), false)
-		}
+		add(s.words(w))
 	}
+	s.Pass(r)
 	switch r.Kind {
 	case transcript.Agent:
-		add(Agent, "", source.uncut(r.Text), false)
+		add(Part{Speaker: Agent, Text: r.Text})
 	case transcript.Summary:
-		add(Summary, "", withoutFrame(source.uncut(r.Text)), false)
+		add(Part{Speaker: Summary, Text: r.Unframed()})
 	case transcript.Injected:
-		add(Hook, "", r.Text, true)
+		add(Part{Speaker: Hook, Text: r.Text, Echo: true})
 	}
 	for _, call := range r.Calls {
-		add(Call, call.Tool, arguments(call, &source), asksUs(call))
+		add(Part{Speaker: Call, About: call.Tool, Text: arguments(call), Echo: asksUs(call), Call: call})
 	}
 	for _, result := range r.Results {
-		// These only repeat the person's words inside the client's.
-		if result.Rejected || result.Call.Tool == "AskUserQuestion" && len(r.Words) > 0 {
+		if repeatsWords(r, result) {
 			continue
 		}
-		output := source.uncut(result.Output())
-		add(Output, result.Call.Tool, output, asksUs(result.Call) || isOurs(output))
+		output := result.Output()
+		if path := result.Spilled(); path != "" {
+			if output = result.Text(); spills != nil {
+				output = cmp.Or(spills(path), output)
+			}
+		}
+		add(Part{
+			Speaker: Output, About: result.Call.Tool, Text: output, Echo: asksUs(result.Call) || isOurs(output),
+			Call: result.Call, Failed: result.IsError && !result.Unfinished() && !result.Benign(),
+		})
 	}
 	for _, notice := range r.Notices {
-		add(Output, "", notice.Summary+"\n"+notice.Report, false)
+		add(Part{Speaker: Output, Text: notice.Summary + "\n" + notice.Report})
 	}
 	return parts
+}
+
+func (s *Reader) words(w transcript.Words) Part {
+	p := Part{Speaker: User, About: w.About}
+	switch w.Place {
+	case transcript.Task, transcript.Plan:
+		return Part{Speaker: Agent, Text: w.Text}
+	case transcript.Paste:
+		p.Speaker = Paste
+	case transcript.Channel:
+		p.Speaker = Channel
+	}
+	if w.Place == transcript.Answer {
+		p.Text = redact.MaskAnswer(w.About, w.Text)
+	} else {
+		p.Text = redact.MaskAnswer(s.Asked, w.Text)
+	}
+	return p
+}
+
+// repeatsWords reports whether a result only has the record's words again, inside the host's.
+func repeatsWords(r *transcript.Record, result transcript.Result) bool {
+	return result.Rejected || slices.ContainsFunc(r.Words, func(w transcript.Words) bool {
+		return w.Place == transcript.Answer || result.Call.Does == transcript.Ask
+	})
 }
 
 // Clean makes a text safe to store and to print.
@@ -97,50 +155,14 @@ func cleanOutput(text string) string {
 	return text[strings.LastIndexByte(text[:blank], '\n')+1:]
 }
 
-// withoutFrame removes what the client puts around every summary, which would
-// make each of them a hit for the same words.
-func withoutFrame(summary string) string {
-	if strings.HasPrefix(summary, "This session is being continued") {
-		if _, rest, ok := strings.Cut(summary, "\n"); ok {
-			summary = rest
-		}
-	}
-	for _, closing := range [...]string{"\nIf you need specific details from before", "\nContinue the conversation from where", "\nPlease continue the conversation"} {
-		if i := strings.LastIndex(summary, closing); i >= 0 {
-			summary = summary[:i]
-		}
-	}
-	return summary
-}
-
 // arguments spells a call's input one value a line, less the switches.
-func arguments(call transcript.Call, source *line) string {
-	if command := call.Arg("command"); command != "" && call.Tool == "Bash" {
-		return source.uncut(command)
-	}
+func arguments(call transcript.Call) string {
 	var b strings.Builder
-	eachString(gjson.Parse(call.Input), "", 0, func(key, value string) {
-		// The name stays, since it can be all that marks a value as a secret.
-		b.WriteString(key + ": " + source.uncut(value) + "\n")
-	})
-	return b.String()
-}
-
-// maxDepth is beyond any real record, and keeps the walk of a false one linear.
-const maxDepth = 8
-
-// eachString visits the strings in a JSON value, each with its nearest key.
-func eachString(value gjson.Result, key string, depth int, visit func(key, value string)) {
-	if value.Type == gjson.String && value.Str != "" {
-		visit(key, value.Str)
-	}
-	if value.Type != gjson.JSON || depth == maxDepth {
-		return
-	}
-	for name, member := range value.ForEach {
-		if name.Type == gjson.String {
-			key = name.Str
+	for name, text := range call.Texts {
+		if name != "" { // it can be all that marks a value as a secret
+			b.WriteString(name + ": ")
 		}
-		eachString(member, key, depth+1, visit)
+		b.WriteString(text + "\n")
 	}
+	return b.String()
 }

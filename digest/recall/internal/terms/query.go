@@ -109,6 +109,7 @@ const grammarWords = " a about after again all also am an and any anything are a
 	" just ll m me might must my no not of on or our ours please re s she should so some something such t than that the" +
 	" their them then there these they this those to too us ve very was wasn we were what when where whether which while" +
 	" who whom whose why will with would you your" +
+	" ask asked said say tell told" +
 	" 何 的 了 是 吗 什么 怎么 为什 我们 如何" +
 	" 왜 뭐 무엇 어떻게 어떤 언제 어디 우리 이 그 저 것 수 좀 및 대해 대한 "
 

@@ -1,6 +1,6 @@
 // Package terms cuts text into the terms that the index holds.
 //
-// A word is folded to lower case without accents, and stemmed. An identifier or
+// A word is folded to lower case without accents or vowel marks, and stemmed. An identifier or
 // a file name gives its parts and also their concatenation, so that maxRetries,
 // max_retry and "max retries" find each other. Scripts that put no spaces
 // between words, and Korean, give overlapping pairs of characters.
@@ -13,14 +13,14 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/blevesearch/snowballstem"
+	"github.com/blevesearch/snowballstem/english"
 	"golang.org/x/text/unicode/norm"
 )
 
 const (
 	// maxTerm keeps out base64 and the like; a SHA-256 in hex still fits.
 	maxTerm = 64
-	// shortHash is how much of a commit's hash git shows.
-	shortHash = 7
 	// maxKnown bounds a Cutter's memory.
 	maxKnown = 50_000
 )
@@ -68,16 +68,15 @@ func (c *Cutter) Each(text string, visit func(term []byte, start, end int)) (len
 	return length
 }
 
-// Append adds the terms of text to list, each followed by a space and most of
-// them once, and returns the number of words too. It remembers the terms of
-// words from call to call, since stemming is most of the work.
-func (c *Cutter) Append(list []byte, text string) (_ []byte, length int) {
+// Append adds the terms of text to list, each followed by a space. With once, it
+// leaves out most repeats. It remembers the terms of words from call to call,
+// since stemming is most of the work.
+func (c *Cutter) Append(list []byte, text string, once bool) []byte {
 	if c.known == nil || len(c.known) > maxKnown {
 		c.known = map[string]*known{}
 	}
 	c.texts++
 	for w := nextWord(text, 0); w.script != none; w = nextWord(text, w.end) {
-		length += w.length()
 		spelling := text[w.start:w.end]
 		switch k := c.known[spelling]; {
 		case k == nil:
@@ -86,11 +85,11 @@ func (c *Cutter) Append(list []byte, text string) (_ []byte, length int) {
 			if len(spelling) <= maxTerm {
 				c.known[strings.Clone(spelling)] = &known{string(list[start:]), c.texts}
 			}
-		case k.lastText != c.texts:
+		case k.lastText != c.texts || !once:
 			list, k.lastText = append(list, k.terms...), c.texts
 		}
 	}
-	return list, length
+	return list
 }
 
 func (c *Cutter) cut(word string, s script, emit func([]byte, role)) {
@@ -98,7 +97,9 @@ func (c *Cutter) cut(word string, s script, emit func([]byte, role)) {
 	case ascii:
 		c.cutName(word, emit)
 	case alphabet:
-		c.cutName(withoutAccents(word), emit)
+		c.cutName(withoutMarks(word), emit)
+	case thai:
+		c.cutPairs(withoutMarks(word), s, emit)
 	default:
 		c.cutPairs(norm.NFKC.String(word), s, emit)
 	}
@@ -135,9 +136,6 @@ func (c *Cutter) cutIdentifier(name string, emit func([]byte, role)) (parts int)
 		if part := name[start:i]; part != "" {
 			parts++
 			c.emitJoined(part, piece, emit)
-			if isHash(part) {
-				c.emitJoined(part[:shortHash], extra, emit)
-			}
 		}
 		if start = i; i < len(name) && name[i] == '_' {
 			start++
@@ -157,31 +155,29 @@ func startsHump(name string, i int) bool {
 	return i+2 < len(name) && isLower(name[i+1]) && isLower(name[i+2])
 }
 
-func isHash(s string) bool {
-	return len(s) > shortHash && strings.Trim(s, "0123456789abcdef") == "" && strings.ContainsAny(s, "abcdef")
-}
-
 // emitJoined emits the stem of s in lower case, without its punctuation.
 func (c *Cutter) emitJoined(s string, r role, emit func([]byte, role)) {
 	if c.initials != "" && s != "" && isLower(s[0]|0x20) && strings.IndexByte(c.initials, s[0]|0x20) < 0 {
 		return
 	}
-	term, english := c.term[:0], true
+	term, isEnglish := c.term[:0], true
 	for _, char := range s {
 		switch {
 		case char >= utf8.RuneSelf:
-			term, english = utf8.AppendRune(term, unicode.ToLower(unicode.ToUpper(char))), false
+			term, isEnglish = utf8.AppendRune(term, unicode.ToLower(unicode.ToUpper(char))), false
 		case isLower(byte(char) | 0x20):
 			term = append(term, byte(char)|0x20)
 		case isDigit(byte(char)):
-			term, english = append(term, byte(char)), false
+			term, isEnglish = append(term, byte(char)), false
 		}
 	}
 	if c.term = term; len(term) == 0 || len(term) > maxTerm {
 		return
 	}
-	if english {
-		term = stem(term)
+	if isEnglish {
+		stemmer := snowballstem.NewEnv(string(term))
+		english.Stem(stemmer)
+		term = append(term[:0], stemmer.Current()...)
 	}
 	emit(term, r)
 }
@@ -208,10 +204,12 @@ func (c *Cutter) cutPairs(run string, s script, emit func([]byte, role)) {
 	}
 }
 
-// withoutAccents also turns full-width letters and ligatures into plain ones.
-func withoutAccents(word string) string {
+// withoutMarks drops accents and vowel marks, which people write or leave out as
+// they please. It also turns full-width letters and ligatures into plain ones.
+func withoutMarks(word string) string {
+	const tatweel = '\u0640' // it only stretches an Arabic word
 	return strings.Map(func(r rune) rune {
-		if 0x300 <= r && r <= 0x36f {
+		if unicode.IsMark(r) || r == tatweel {
 			return -1
 		}
 		return r

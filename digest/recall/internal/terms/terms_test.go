@@ -10,7 +10,7 @@ import (
 
 // holds reports whether a text has enough of every word of a query.
 func holds(text, query string) bool {
-	list, _ := new(Cutter).Append(nil, text)
+	list := new(Cutter).Append(nil, text, true)
 	q := Parse(query)
 	var set uint64
 	for _, term := range strings.Fields(string(list)) {
@@ -26,7 +26,7 @@ func holds(text, query string) bool {
 func TestFinds(t *testing.T) {
 	for _, c := range [][2]string{
 		{"the deployment was retried", "deploying retries"},
-		{"added a migration", "add migrate"},
+		{"adding migrations", "added migration"},
 		{"statuses of the connections", "status connected"},
 		{"const maxRetryCount = 3", "max_retry_count"},
 		{"MAX_RETRY_COUNT", "retry count"},
@@ -37,7 +37,9 @@ func TestFinds(t *testing.T) {
 		{"edit /home/dev/shop/cart/total_test.go:41", "cart/total_test.go"},
 		{`C:\shop\cart\total.go`, "cart/total.go"},
 		{"cfg.maxRetry", "maxretry"},
-		{"commit 9afdab1c0ffee0123456789abcdef0123456789a", "9afdab1"},
+		{"كَتَبَ الـــولد", "كتب الولد"},
+		{"שלום", "שָׁלוֹם"},
+		{"ज़रूरी", "जरूरी"},
 		{"rerun with --dry-run", "dryRun"},
 		{"le café de Zürich", "cafe ZURICH"},
 		{"cafe\u0301", "café"},
@@ -74,17 +76,6 @@ func TestDoesNotFind(t *testing.T) {
 	} {
 		if holds(c[0], c[1]) {
 			t.Errorf("%q finds %q", c[1], c[0])
-		}
-	}
-}
-
-func TestStem(t *testing.T) {
-	for pair := range strings.FieldsSeq("caresses:caress ponies:poni indeed:inde feed:feed sing:sing hopping:hop hoping:hope " +
-		"falling:fall happy:happi relational:relat adoption:adopt opinion:opinion generalization:gener controlling:control " +
-		"hopefulness:hope rate:rate fixing:fix is:is") {
-		word, want, _ := strings.Cut(pair, ":")
-		if got := string(stem([]byte(word))); got != want {
-			t.Errorf("stem(%q) = %q, want %q", word, got, want)
 		}
 	}
 }
