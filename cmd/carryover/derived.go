@@ -24,7 +24,7 @@ type derived struct {
 
 // allDerived lists them in the order in which they are refreshed.
 func allDerived() []derived {
-	return []derived{derivedNotes(), derivedIndex()}
+	return []derived{derivedRedactions(), derivedNotes(), derivedIndex()}
 }
 
 func refreshDerived(ctx context.Context, c capture.Capturer, progress func(label string, done, total int64)) (err error) {

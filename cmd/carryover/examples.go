@@ -71,6 +71,8 @@ func examples() []example {
 		{"restore", "5e55 --to copy.jsonl", "Into a file of your own"},
 		{"verify", "", "Exits 1 if anything is damaged"},
 		{"forget", "5e55", "Say what would go, then ask"},
+		{"redact", "", "Ask for the secret, say where it is, then ask"},
+		{"redact", "--scan", "List what looks like a secret"},
 		{"watch", "--once", "Archive what there is, and exit"},
 		{"watch", "", "Keep watching until interrupted"},
 		{"service", "print", "Read what would be installed"},

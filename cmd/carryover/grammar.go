@@ -35,6 +35,7 @@ type grammar struct {
 	Restore  restoreCmd  `cmd:"" group:"Archive" help:"Put an archived session back, so that it can be resumed."`
 	Verify   verifyCmd   `cmd:"" group:"Archive" help:"Check every byte of the archive."`
 	Forget   forgetCmd   `cmd:"" group:"Archive" help:"Erase a session from the store, for good."`
+	Redact   redactCmd   `cmd:"" group:"Archive" help:"Overwrite a secret everywhere in the store, or look for secrets."`
 	Watch    watchCmd    `cmd:"" group:"Archive" help:"Archive transcripts as they change, whether or not hooks fire."`
 	Service  serviceCmd  `cmd:"" group:"Archive" help:"Keep the watcher running under systemd or launchd."`
 
@@ -98,6 +99,9 @@ func descend(command *kong.Node, words []string) (*kong.Node, []string) {
 // misuse rewords the parser's refusal of the words after a command, with its
 // suggestion as the hint.
 func misuse(command *kong.Node, rest []string, refusal error) error {
+	if command.Name == "redact" {
+		return redactMisuse()
+	}
 	message, suggestion, _ := strings.Cut(refusal.Error(), ", did you mean ")
 	if !command.Leaf() && !strings.HasPrefix(rest[0], "-") {
 		message = fmt.Sprintf("unknown command %q", strings.TrimSpace(command.Path()+" "+rest[0]))

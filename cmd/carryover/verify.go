@@ -46,6 +46,9 @@ func (cmd *verifyCmd) Run(a *app) error {
 		report.add(one)
 	}
 	progress("", 0, 0)
+	if _, err := s.Redactions(); err != nil {
+		report.Problems = append(report.Problems, archive.Problem{Path: s.Path("redactions"), Cause: err.Error()})
+	}
 	report.OK = len(report.Problems) == 0
 	if !report.OK {
 		_ = capture.Recheck(s) // a store that cannot be written cannot be mended either

@@ -11,7 +11,10 @@ func (e *exam) checkArchive(context.Context) {
 	sessions, err := archive.List(e.Store)
 	config, _ := e.Store.Config() // checkConfig reports a fault
 	damaged, first := damageIn(sessions)
+	_, unusable := e.Store.Redactions()
 	switch {
+	case unusable != nil:
+		e.fail("copy the file from a backup or another machine, or else delete it and redact its secret again", "Nothing is archived: %v.", unusable)
 	case err != nil:
 		e.fail("run `carryover verify`", "The archive cannot be read in full: %v.", err)
 	case damaged > 0:

@@ -35,6 +35,7 @@ type sum struct {
 func (w *Writer) checkpoint(ctx context.Context, session Session, src Source, cures map[string]cure, found findings) error {
 	st := &staging{store: w.Store, session: session}
 	r := restater{Writer: w, staging: st, findings: found, join: session.crowded(nil), names: map[string]bool{}, copies: map[string]string{}, taken: map[*link]bool{}, done: map[*link]sum{}}
+	redacts := len(found.tainted) > 0 || len(cures) > 0 && session.redactions.ID() != ""
 	var err error
 	for _, g := range session.chains() {
 		if err == nil {
@@ -44,7 +45,7 @@ func (w *Writer) checkpoint(ctx context.Context, session Session, src Source, cu
 	if err == nil {
 		err = st.stage(r.part(src))
 	}
-	if err == nil && len(found.tainted) > 0 {
+	if err == nil && redacts {
 		err = w.Store.WriteFile(stalePath(w.Store), nil)
 	}
 	if err == nil {
@@ -54,7 +55,7 @@ func (w *Writer) checkpoint(ctx context.Context, session Session, src Source, cu
 		return errors.Join(err, st.discard())
 	}
 	session.markClean(w.Store, slices.DeleteFunc(r.listed, func(seg segment) bool { return seg.health != present }))
-	if len(found.tainted) > 0 { // again, in case it was acted on meanwhile
+	if redacts { // again, in case it was acted on meanwhile
 		return w.Store.WriteFile(stalePath(w.Store), nil)
 	}
 	return nil
@@ -149,7 +150,7 @@ func (r *restater) runs(g Generation, c cure) (runs []run) {
 	var before *link
 	open := false // the last run can take more
 	for _, p := range g.pieces {
-		cured := p.lost() && c.covers(p)
+		cured := c.covers(p)
 		for i, l := range p.links {
 			after := before
 			if before = l; r.taken[l] {
@@ -157,7 +158,7 @@ func (r *restater) runs(g Generation, c cure) (runs []run) {
 			}
 			r.taken[l] = true
 			n := len(runs) - 1
-			if !open || i == 0 && (!p.small() || runs[n].end()-runs[n].start() >= smallSize) {
+			if !open || i == 0 && (cured || !p.small() || runs[n].end()-runs[n].start() >= smallSize) {
 				runs, n = append(runs, run{after: after, lost: p.lost() && !cured, cured: cured}), n+1
 			}
 			to := &runs[n]
@@ -166,7 +167,7 @@ func (r *restater) runs(g Generation, c cure) (runs []run) {
 			if whole := p.exact() && len(to.links) == len(p.links) && l == p.last(); whole && !cured || to.lost {
 				to.seg = p.seg
 			}
-			open = !l.fork && (l != p.last() || r.join && p.small())
+			open = !l.fork && (l != p.last() || r.join && p.small() && !cured)
 		}
 	}
 	return runs

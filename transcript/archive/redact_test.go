@@ -214,3 +214,14 @@ func TestRedactionOfADamagedSession(t *testing.T) {
 	m.holds(starred(content))
 	m.lacksWord()
 }
+
+func TestSecretThatIsCapturedHalfWritten(t *testing.T) {
+	for _, before := range []string{"", word + "\n"} {
+		m := newMachine(t)
+		m.redact()
+		m.put(before + word[:3])
+		m.put(before + word[:12])
+		content := m.grow(before+word+"\n", "line", 2)
+		m.holds(starred(content))
+	}
+}

@@ -148,7 +148,7 @@ func (w *Writer) settle(ctx context.Context, session Session, src Source) (_ Ses
 			return session, err
 		}
 	}
-	if !unsearched && !session.unsettled() && !session.crowded(nil) {
+	if !unsearched && !session.unsettled() && !session.crowded(nil) && !session.torn(src) {
 		return session, nil
 	}
 	cures, done := w.cures(ctx, session, src)

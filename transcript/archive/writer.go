@@ -67,7 +67,7 @@ func (w *Writer) Add(ctx context.Context, src Source, now time.Time) error {
 		return err
 	}
 	var unread error
-	if w.Thorough || st.session.unsettled() || st.session.unsearched(w.Store) {
+	if w.Thorough || st.session.unsettled() || st.session.unsearched(w.Store) || st.session.torn(src) {
 		if st.session, err = w.settle(ctx, st.session, src); err != nil && ctx.Err() == nil {
 			unread, st.result.Complete = err, false
 		}
