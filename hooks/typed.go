@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"github.com/carryover/carryover/digest"
 	"github.com/carryover/carryover/hooks/notes"
 	"github.com/carryover/carryover/transcript"
@@ -118,11 +120,11 @@ func (h *hook) pin(text string) string {
 // commands that change notes, and that the shell passes on as it stands.
 func ownArguments(line string) []string {
 	commands := digest.SimpleCommands(line)
-	first, _, _ := strings.Cut(strings.TrimSpace(line), " ")
-	if len(commands) != 1 || len(commands[0]) < 3 || expands(line) || strings.Contains(first, "=") {
+	if len(commands) == 0 || len(commands[0]) < 3 || !isPlainCommand(line) {
 		return nil
 	}
-	program, args := path.Base(filepath.ToSlash(commands[0][0])), commands[0][1:]
+	typed := commands[len(commands)-1] // with any wrapper
+	program, args := path.Base(filepath.ToSlash(typed[0])), typed[1:]
 	removes := slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "--remove") })
 	if strings.TrimSuffix(program, ".exe") == "carryover" && (args[0] == "note" || args[0] == "drop" || args[0] == "notes" && removes) {
 		return args
@@ -130,23 +132,21 @@ func ownArguments(line string) []string {
 	return nil
 }
 
-// expands reports whether a shell would put other text in the place of some of a line's.
-func expands(line string) bool {
-	var quote byte
-	for i := 0; i < len(line); i++ {
-		switch c := line[i]; {
-		case c == quote:
-			quote = 0
-		case quote == '\'':
-		case c == '\\':
-			i++
-		case c == '$' || c == '`':
-			return true
-		case quote == 0 && (c == '\'' || c == '"'):
-			quote = c
+// isPlainCommand reports whether a line is one command, with no assignment and
+// nothing for the shell to put other text in place of.
+func isPlainCommand(line string) bool {
+	file, err := syntax.NewParser().Parse(strings.NewReader(line), "")
+	if err != nil || len(file.Stmts) != 1 {
+		return false
+	}
+	for node := range syntax.Preorder(file.Stmts[0].Cmd) {
+		switch node.(type) {
+		case *syntax.CallExpr, *syntax.Word, *syntax.Lit, *syntax.SglQuoted, *syntax.DblQuoted:
+		default:
+			return false
 		}
 	}
-	return false
+	return true
 }
 
 // runAsUser runs a command again as it would run in the user's own shell. When
