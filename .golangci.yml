@@ -11,6 +11,7 @@ linters:
       exclude-functions:
         - (*os.File).Close
         - (io.Closer).Close
+        - (*github.com/carryover/carryover/transcript.Content).Close
         - (io.ReadCloser).Close
         - fmt.Fprint
         - fmt.Fprintf

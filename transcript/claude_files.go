@@ -16,7 +16,7 @@ type claude struct{}
 func (claude) facts() facts {
 	return facts{
 		name: "claude", product: "Claude Code", folder: ".claude", variable: "CLAUDE_CONFIG_DIR", session: "CLAUDE_CODE_SESSION_ID",
-		recordStarts: []string{`{"parentUuid":`},
+		root: "projects", resume: []string{"claude", "--resume"}, recordStarts: []string{`{"parentUuid":`},
 	}
 }
 
@@ -56,7 +56,7 @@ func (claude) subagents(sessionPath string) (all []File) {
 }
 
 func projectFolders(claudeDir string) (dirs []string) {
-	root := filepath.Join(claudeDir, "projects")
+	root := Folder{ClaudeCode, claudeDir}.Root()
 	for _, entry := range entriesOf(root) {
 		dirs = append(dirs, filepath.Join(root, entry.Name()))
 	}

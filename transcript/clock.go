@@ -28,3 +28,12 @@ func (c *clock) read(stamp string) time.Time {
 	}
 	return t
 }
+
+// plausibleTime is in UTC, and zero for a time that JSON cannot hold.
+func plausibleTime(text string) time.Time {
+	t, err := time.Parse(time.RFC3339, text)
+	if year := t.UTC().Year(); err != nil || year < 0 || year > 9999 {
+		return time.Time{}
+	}
+	return t.UTC()
+}

@@ -87,7 +87,7 @@ func (l *codexLine) add(kind Kind, key string) *Record {
 	r := grow(l.records)
 	r.Kind, r.Host, r.Time, r.aside = kind, Codex, l.time, &aside{codex: codexAside{ordinal: l.ordinal}}
 	if r.id = idOf(key); key != "" {
-		r.UUID = strconv.FormatUint(uint64(r.id), 16)
+		r.UUID = r.id.String()
 	}
 	return r
 }

@@ -3,6 +3,7 @@ package transcript
 import (
 	"cmp"
 	"context"
+	"errors"
 	"io/fs"
 	"path/filepath"
 	"slices"
@@ -27,18 +28,18 @@ const (
 func (codex) facts() facts {
 	return facts{
 		name: "codex", product: "Codex", folder: ".codex", variable: "CODEX_HOME", session: "CODEX_THREAD_ID",
-		workdir: "workdir", recordStarts: []string{`{"timestamp":"`},
+		root: codexLive, resume: []string{"codex", "resume"}, workdir: "workdir", recordStarts: []string{`{"timestamp":"`},
 	}
 }
 
 // codexHeader is the payload of a file's first line.
 type codexHeader struct {
-	id, root, parent     string
-	cwd, branch, version string
-	headless, subagent   bool
-	ownFrom              int64
-	base                 string // the part that this one carries on
-	baseSize             int64
+	id, root, parent              string
+	cwd, branch, version, started string
+	headless, subagent            bool
+	ownFrom                       int64
+	base                          string // the part that this one carries on
+	baseSize                      int64
 }
 
 // readCodexHeader also reads a payload whose end is missing.
@@ -51,6 +52,8 @@ func readCodexHeader(payload string) (h codexHeader) {
 			h.root = field(raw)
 		case "parent_thread_id":
 			h.parent, h.subagent = field(raw), bare(raw) != ""
+		case "timestamp":
+			h.started = field(raw)
 		case "cwd":
 			h.cwd = field(raw)
 		case "git":
@@ -100,20 +103,28 @@ func rolloutAt(path string) (rollout, bool) {
 	return rollout{path, name[:rolloutTime], thread, cmp.Or(part, thread)}, true
 }
 
-func (r rollout) header() codexHeader { return codexHeaderIn(headOf(r.path, 4<<10)) }
+func (r rollout) header() codexHeader { return codexHeaderIn(headOf(r.path, codexShortHead)) }
 
 // rollouts lists the files under Codex's folder, each part once, and the parts
 // of a thread in order. It opens none.
-func rollouts(dir string) (list []rollout) {
+func rollouts(dir string) []rollout { return rolloutsOrWarn(dir, func(error) {}) }
+
+func rolloutsOrWarn(dir string, warn func(error)) (list []rollout) {
 	for _, folder := range []string{codexLive, codexArchived} {
-		// The separator follows a link at the top. What cannot be read has no sessions for us.
+		// The separator follows a link at the top.
 		_ = filepath.WalkDir(filepath.Join(dir, folder)+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
-			if r, ok := rolloutAt(path); ok && err == nil && entry.Type().IsRegular() {
+			if err != nil && !errors.Is(err, fs.ErrNotExist) {
+				warn(err)
+			} else if r, ok := rolloutAt(path); ok && err == nil && entry.Type().IsRegular() {
 				list = append(list, r)
 			}
 			return nil
 		})
 	}
+	return inOrder(list)
+}
+
+func inOrder(list []rollout) []rollout {
 	// A later part's id is the greater, as it starts with the time. The name's own time is local.
 	order := func(r rollout) string { return strings.TrimPrefix(r.part, r.thread) }
 	slices.SortStableFunc(list, func(a, b rollout) int {
@@ -122,8 +133,7 @@ func rollouts(dir string) (list []rollout) {
 	return slices.CompactFunc(list, func(a, b rollout) bool { return a.thread == b.thread && a.part == b.part })
 }
 
-// codexDir returns the folder of Codex's that has a rollout, or "".
-func codexDir(path string) string {
+func (codex) dirOf(path string) string {
 	for range 4 {
 		path = filepath.Dir(path)
 		if name := filepath.Base(path); name == codexLive || name == codexArchived {
@@ -135,7 +145,7 @@ func codexDir(path string) string {
 
 // neighbours lists the rollouts of the same folder of Codex's, or else of the same plain folder.
 func neighbours(path string) (list []rollout) {
-	if dir := codexDir(path); dir != "" {
+	if dir := (codex{}).dirOf(path); dir != "" {
 		return rollouts(dir)
 	}
 	for _, entry := range entriesOf(filepath.Dir(path)) {
@@ -143,7 +153,7 @@ func neighbours(path string) (list []rollout) {
 			list = append(list, r)
 		}
 	}
-	return list
+	return inOrder(list)
 }
 
 // latest returns the last part of each thread that is wanted.
@@ -174,24 +184,28 @@ func (codex) find(dir, session string) []File {
 	return latest(rollouts(dir), func(r rollout) bool { return r.thread == session })
 }
 
-func (codex) subagents(sessionPath string) []File {
+func (c codex) subagents(sessionPath string) (list []File) {
 	own, _ := rolloutAt(sessionPath)
-	// Ids sort by time, so a subagent comes after whoever started it.
-	family := []string{own.thread}
-	return latest(neighbours(sessionPath), func(r rollout) bool {
-		if r.thread <= own.thread || !slices.Contains(family, r.header().session()) {
-			return false
+	b, _ := c.gather(sessionPath) // what cannot be read is no subagent for us
+	for _, f := range b.Files {
+		if r, _ := rolloutAt(f.Path); r.thread != own.thread && b.Session == own.thread {
+			list = append(list, File{Path: f.Path, ID: r.thread, Size: f.Info.Size(), Modified: f.Info.ModTime(), Host: Codex})
 		}
-		family = append(family, r.thread)
-		return true
-	})
+	}
+	return list
 }
 
-// codexHeadSize holds a whole header, with the client's prompt and tools.
-const codexHeadSize = 1 << 20
+const (
+	codexShortHead = 4 << 10 // says who a thread is
+	codexWholeHead = 1 << 20 // also holds the client's prompt and tools
+)
 
-func (codex) parent(_ context.Context, path string) (File, bool) {
-	h := codexHeaderIn(headOf(path, codexHeadSize))
+func (codex) parent(_ context.Context, path string) (File, bool) { return codexBase(path) }
+
+// codexBase returns the file that the one at path carries on. If that is
+// missing, ID is the part that was looked for.
+func codexBase(path string) (File, bool) {
+	h := codexHeaderIn(headOf(path, codexWholeHead))
 	if h.base == "" || h.subagent {
 		return File{}, false
 	}
@@ -202,5 +216,5 @@ func (codex) parent(_ context.Context, path string) (File, bool) {
 			return f, ok
 		}
 	}
-	return File{}, false
+	return File{ID: h.base}, false
 }

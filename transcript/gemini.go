@@ -25,6 +25,8 @@ const (
 	geminiBackground            // the client's account of the workspace
 )
 
+const geminiThanksText = "Got it. Thanks for the additional context!"
+
 // geminiAside is the part of an aside that is Gemini CLI's.
 type geminiAside struct {
 	mark    geminiMark
@@ -73,6 +75,9 @@ func decodeGemini(line string, k keep, records *[]Record) verdict {
 func (l *geminiLine) add(kind Kind, key string) *Record {
 	r := grow(l.records)
 	r.Kind, r.Host, r.UUID, r.Time, r.id, r.aside = kind, Gemini, l.id, l.time, idOf(key), &aside{}
+	if key != l.id && key != "" {
+		r.UUID = r.id.String()
+	}
 	return r
 }
 
@@ -123,7 +128,7 @@ func (l *geminiLine) message(object string) verdict {
 	case "gemini":
 		r := l.add(Agent, l.id+text)
 		r.Text, r.Tokens = text, number(at(tokens, "input"))
-		if text == "Got it. Thanks for the additional context!" && model == "" {
+		if text == geminiThanksText && model == "" {
 			r.Kind, r.Text, r.aside.gemini.mark = Other, "", geminiThanks
 		} else if content != "" && content[0] == '[' && model == "" {
 			r.aside.gemini.mark = geminiCopy

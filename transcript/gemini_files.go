@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"slices"
@@ -19,13 +20,14 @@ const (
 	geminiProjects = "tmp"
 	geminiChats    = "chats"
 	geminiRoot     = ".project_root"
+	geminiHead     = 1 << 10 // holds a header's id and time
 	geminiShortID  = 8
 )
 
 func (gemini) facts() facts {
 	return facts{
 		name: "gemini", product: "Gemini CLI", folder: ".gemini", variable: "GEMINI_CLI_HOME", movesHome: true,
-		workdir: "dir_path", recordStarts: []string{`{"$set":`},
+		root: geminiProjects, resume: []string{"gemini", "--resume"}, workdir: "dir_path", recordStarts: []string{`{"$set":`},
 	}
 }
 
@@ -56,17 +58,21 @@ func chatsOf(path string) string {
 
 func (gemini) owns(path string) bool { return chatsOf(path) != "" }
 
-// chatID returns the id of the session that a file holds, or "".
-func chatID(path string) string { return field(at(headOf(path, 1<<10), "sessionId")) }
+// chatID returns the id, safe as a file name, of the session that a file holds.
+// Without a readable header, the file's name stands in.
+func chatID(path string) string {
+	name, _ := chatName(path)
+	return store.Name(cmp.Or(field(at(headOf(path, geminiHead), "sessionId")), name))
+}
 
 // chatsIn lists the files of one session in a folder of chats, or for no session those of all.
 func chatsIn(chats, session string) (list []File) {
 	for _, entry := range entriesOf(chats) {
 		path := filepath.Join(chats, entry.Name())
-		if name, _ := chatName(path); !isChat(path) || !strings.HasSuffix(name, session[:min(len(session), geminiShortID)]) {
+		if name, _ := chatName(path); !isChat(path) || name != session && !strings.HasSuffix(name, session[:min(len(session), geminiShortID)]) {
 			continue
 		}
-		if id := chatID(path); id != "" && (session == "" || id == session) {
+		if id := chatID(path); session == "" || id == session {
 			if f, ok := Gemini.stat(path, id); ok {
 				list = append(list, f)
 			}
@@ -111,8 +117,8 @@ func (gemini) find(dir, session string) []File {
 }
 
 func (gemini) current(path string) string {
-	if id := chatID(path); id != "" && isChat(path) && isStub(path) {
-		others := slices.DeleteFunc(chatsIn(filepath.Dir(path), id), func(f File) bool { return isStub(f.Path) })
+	if isChat(path) && isStub(path) {
+		others := slices.DeleteFunc(chatsIn(filepath.Dir(path), chatID(path)), func(f File) bool { return isStub(f.Path) })
 		if len(others) > 0 {
 			return oneEach(others)[0].Path
 		}
@@ -121,7 +127,7 @@ func (gemini) current(path string) string {
 }
 
 func (gemini) subagents(sessionPath string) (list []File) {
-	dir := filepath.Join(filepath.Dir(sessionPath), store.Name(chatID(sessionPath)))
+	dir := filepath.Join(filepath.Dir(sessionPath), chatID(sessionPath))
 	for _, entry := range entriesOf(dir) {
 		if id, ok := chatName(entry.Name()); ok {
 			if f, ok := Gemini.stat(filepath.Join(dir, entry.Name()), id); ok {

@@ -88,7 +88,8 @@ func (f *follower) release() {
 	if text := held.aside.gemini.text; held.Kind == Boundary || isSnapshot(text) {
 		boundary := Record{Kind: Boundary, Host: Gemini, Offset: held.Offset, End: held.End, UUID: held.UUID, Time: held.Time, id: held.id, aside: &aside{}}
 		summary := boundary
-		summary.Kind, summary.Text, summary.UUID, summary.id = Summary, text, held.UUID+"-summary", idOf("summary"+held.UUID)
+		summary.Kind, summary.Text, summary.id = Summary, text, idOf("summary"+held.UUID)
+		summary.UUID = summary.id.String()
 		if seqs := f.Thread.repeated(held.aside.sums); len(seqs) > 0 {
 			boundary.kept = []span{{slices.Min(seqs), f.Seen.next()}}
 		}

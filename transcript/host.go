@@ -21,6 +21,7 @@ func Hosts() []Host { return []Host{ClaudeCode, Codex, Gemini} }
 
 // client is what has to be known to read a host.
 type client interface {
+	layout
 	facts() facts
 	// calls describes a use of a tool: one call, or one for each file that it edits.
 	calls(tool, input string) []Call
@@ -47,6 +48,8 @@ type client interface {
 type facts struct {
 	name, product string
 	folder        string // in the user's home
+	root          string // in that, with the transcripts
+	resume        []string
 	variable      string
 	movesHome     bool     // variable stands for the home, and not for the folder itself
 	session       string   // the variable that names the session in the agent's shell

@@ -15,7 +15,10 @@ import (
 	"github.com/carryover/carryover/transcript/store"
 )
 
-const extension = ".jsonl"
+const (
+	extension    = ".jsonl"
+	maxAncestors = 64
+)
 
 // File is a transcript on disk.
 type File struct {
@@ -72,7 +75,6 @@ func Subagents(sessionPath string) []File {
 // oldest first, each with the Size at which the next one takes over. Other
 // transcripts have none. Read them through [Open].
 func Ancestors(ctx context.Context, path string) []File {
-	const maxAncestors = 64
 	var found []File
 	for client := HostOf(path).client(); len(found) < maxAncestors; {
 		parent, ok := client.parent(ctx, path)

@@ -2,6 +2,7 @@ package transcript
 
 import (
 	"encoding/binary"
+	"encoding/hex"
 	"math/bits"
 	"slices"
 )
@@ -27,6 +28,9 @@ type seen struct {
 
 // id stands for a record's uuid. It is 0 for none.
 type id uint64
+
+// String is the UUID of a record to which its host gave none.
+func (i id) String() string { return hex.EncodeToString(binary.BigEndian.AppendUint64(nil, uint64(i))) }
 
 // idOf hashes a uuid, eight bytes at a time.
 func idOf(uuid string) id {

@@ -1,22 +1,24 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/carryover/carryover/cmd/carryover/internal/ui"
 	"github.com/carryover/carryover/hooks/cmdline"
+	"github.com/carryover/carryover/transcript"
 	"github.com/carryover/carryover/transcript/archive"
 	"github.com/carryover/carryover/transcript/store"
 )
 
 type restoreCmd struct {
 	Session    string `arg:"" help:"The session's id, or the start of it."`
-	To         string `placeholder:"FILE" help:"Write here, and not into Claude Code's folder; - is stdout."`
+	To         string `placeholder:"FILE" help:"Write here, and not into the host's folder; - is stdout."`
 	Generation string `placeholder:"ID" help:"An older generation, by its id or by the number that sessions lists."`
 	File       string `placeholder:"NAME" help:"Only this file of the session, such as subagents/agent-1.jsonl."`
 	JSON       bool   `help:"Report as JSON."`
@@ -49,12 +51,10 @@ func (cmd *restoreCmd) Run(a *app) error {
 		_, err := g.SalvageTo(a.stdout)
 		return err
 	}
-	path := cmd.To
+	folder := a.folderFor(session)
+	path := cmp.Or(cmd.To, folder.Place(g.File, session.Source))
 	if path == "" {
-		if session.Folder() == "" || a.claudeDir == "" {
-			return hinted{fmt.Errorf("the folder in which session %s belongs is unknown", session.ID), "name a file with --to"}
-		}
-		path = filepath.Join(a.claudeDir, "projects", session.Folder(), filepath.FromSlash(g.File))
+		return hinted{fmt.Errorf("the folder in which session %s belongs is unknown", session.ID), "name a file with --to"}
 	}
 	size, err := g.Salvage(store.Disk{}, path)
 	if errors.Is(err, fs.ErrExist) {
@@ -64,9 +64,10 @@ func (cmd *restoreCmd) Run(a *app) error {
 	}
 	loss, _ := errors.AsType[archive.Loss](err)
 	report := restoreReport{Schema: schema, Session: session.ID, Generation: g.ID, Size: size, Path: path, Beside: []string{}, Holes: loss.Holes}
-	isTranscript := g.File == session.ID+".jsonl"
-	if isTranscript && cmd.File == "" && strings.HasSuffix(path, ".jsonl") {
-		beside, besideErr := session.RestoreBeside(store.Disk{}, path)
+	own, _ := session.Transcript()
+	isTranscript := g.File == own.Name
+	if isTranscript && cmd.File == "" {
+		beside, besideErr := cmd.restoreRest(a, session, folder, path)
 		report.Beside, err = append(report.Beside, beside...), errors.Join(err, besideErr)
 	}
 	report.Whole = err == nil
@@ -88,16 +89,40 @@ func (cmd *restoreCmd) Run(a *app) error {
 	return err
 }
 
+// folderFor returns the folder of the session's host: the one that the
+// environment names, or else one that init did, or else the usual one.
+func (a *app) folderFor(session archive.Session) transcript.Folder {
+	host := session.Host()
+	folder := transcript.Folder{Host: host, Dir: host.Dir(a.home, a.getenv)}
+	named := transcript.NamedFolders(store.Store{Dir: a.storeDir}, a.claudeDir)
+	if was := transcript.FolderOf(session.Source); a.getenv(host.Variable()) == "" && was.Host == host && slices.Contains(named, was) {
+		return was
+	}
+	if i := slices.IndexFunc(named, func(f transcript.Folder) bool { return f.Host == host }); i >= 0 && a.getenv(host.Variable()) == "" {
+		return named[i]
+	}
+	return folder
+}
+
+// restoreRest writes the files that go with the transcript at path.
+func (cmd *restoreCmd) restoreRest(a *app, session archive.Session, folder transcript.Folder, path string) ([]string, error) {
+	if cmd.To == "" {
+		return session.RestoreRest(store.Store{Dir: a.storeDir}, folder, path)
+	}
+	if filepath.Ext(path) != ".jsonl" {
+		return nil, nil
+	}
+	return session.RestoreBeside(store.Disk{}, path)
+}
+
 func (cmd *restoreCmd) choose(s archive.Session) (archive.Generation, error) {
 	number, err := strconv.Atoi(cmd.Generation)
 	isNumber := err == nil && len(cmd.Generation) < 4
 	if cmd.Generation != "" && !isNumber {
 		return s.Generation(cmd.Generation)
 	}
-	name := s.ID + ".jsonl"
-	if cmd.File != "" {
-		name = filepath.ToSlash(cmd.File)
-	}
+	own, _ := s.Transcript()
+	name := cmp.Or(filepath.ToSlash(cmd.File), own.Name, s.ID+".jsonl")
 	f, ok := s.File(name)
 	if !ok {
 		f, ok = s.File(s.ID + "/" + name)
@@ -113,9 +138,10 @@ func (cmd *restoreCmd) choose(s archive.Session) (archive.Generation, error) {
 	return f.Generations[number-1], nil
 }
 
-// resumeCommand starts in the session's folder, by which Claude Code finds it.
+// resumeCommand starts in the session's folder, by which the host finds it.
 func resumeCommand(s archive.Session) string {
-	command := cmdline.Join("claude", "--resume", s.ID)
+	words := s.Host().Resume(s.ID)
+	command := cmdline.Join(words[0], words[1:]...)
 	if s.Cwd == "" {
 		return command
 	}

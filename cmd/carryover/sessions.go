@@ -21,6 +21,7 @@ type sessionsReport struct {
 
 type sessionReport struct {
 	ID          string       `json:"id"`
+	Host        string       `json:"host"`
 	Project     string       `json:"project"`
 	Cwd         string       `json:"cwd"`
 	Source      string       `json:"source"`
@@ -93,7 +94,7 @@ func (cmd *sessionsCmd) load(a *app) ([]archive.Session, error) {
 
 func reportSession(s archive.Session) sessionReport {
 	r := sessionReport{
-		ID: s.ID, Project: s.Project, Cwd: s.Cwd, Source: s.Source, SourceGone: sourceGone(s),
+		ID: s.ID, Host: s.Host().String(), Project: s.Project, Cwd: s.Cwd, Source: s.Source, SourceGone: sourceGone(s),
 		Started: s.Started, Modified: s.Modified, Captured: s.Captured,
 		Size: s.Size, Stored: s.Stored, Compactions: len(lead(s).Boundaries),
 	}

@@ -24,7 +24,7 @@ func drawSessions(p *ui.Printer, listed, all []archive.Session) {
 		largest = max(largest, s.Size)
 	}
 	short := shortIDs(ids)
-	rows := [][]string{{p.Bold("SESSION"), p.Bold("LAST ACTIVE"), p.Bold("PROJECT"), p.Bold("   SIZE"), p.Bold("COMPACTIONS")}}
+	rows := [][]string{{p.Bold("SESSION"), p.Bold("HOST"), p.Bold("LAST ACTIVE"), p.Bold("PROJECT"), p.Bold("   SIZE"), p.Bold("COMPACTIONS")}}
 	anyGone := false
 	for _, s := range listed {
 		id := p.Accent(short[s.ID])
@@ -41,7 +41,7 @@ func drawSessions(p *ui.Printer, listed, all []archive.Session) {
 			compactions = p.Faint(" - " + ui.Count(len(s.Files), "memory file"))
 		}
 		rows = append(rows, []string{
-			id, s.Modified.Local().Format(minuteLayout), ui.Abridge(project, 16), fmt.Sprintf("%7s", ui.Size(s.Size)),
+			id, s.Host().String(), s.Modified.Local().Format(minuteLayout), ui.Abridge(project, 16), fmt.Sprintf("%7s", ui.Size(s.Size)),
 			compactions,
 		})
 	}
@@ -61,7 +61,7 @@ func (a *app) drawSession(s archive.Session) {
 		source += " (gone)"
 	}
 	for _, field := range [][2]string{
-		{"project", shown(s.Project)}, {"transcript", source},
+		{"host", s.Host().Product()}, {"project", shown(s.Project)}, {"transcript", source},
 		{"size", ui.Size(s.Size) + ", stored in " + ui.Size(s.Stored)},
 	} {
 		if field[1] != "" {

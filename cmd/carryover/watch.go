@@ -92,7 +92,7 @@ func (cmd *watchCmd) once(ctx context.Context, a *app, c capture.Capturer) error
 	if cmd.JSON {
 		err = errors.Join(err, printJSON(a.stdout, sweepReport{schema, summary}))
 	} else if !summary.Off {
-		a.out.Wrapped("", a.tilde(describeSweep(summary, c.Root())))
+		a.out.Wrapped("", a.tilde(describeSweep(summary, roots(c))))
 	}
 	switch {
 	case ctx.Err() != nil:
@@ -107,7 +107,7 @@ func (cmd *watchCmd) follow(ctx context.Context, a *app, c capture.Capturer) err
 	var printing sync.Mutex
 	err := watch.Watcher{
 		Capturer: c, Quiet: cmd.QuietPeriod, After: refreshQuietly(c),
-		Ready: func() { a.aside.Line("Watching ", a.tilde(c.Root())) },
+		Ready: func() { a.aside.Line("Watching ", a.tilde(roots(c))) },
 		Warn: func(err error) {
 			printing.Lock()
 			defer printing.Unlock()
@@ -121,7 +121,7 @@ func (cmd *watchCmd) follow(ctx context.Context, a *app, c capture.Capturer) err
 			case cmd.JSON:
 				_ = json.NewEncoder(a.stdout).Encode(sweepReport{schema, summary}) // nobody reading is no reason to stop
 			default:
-				a.out.Wrapped(a.out.Faint(a.now().Format(time.TimeOnly))+" ", a.tilde(describeSweep(summary, c.Root())))
+				a.out.Wrapped(a.out.Faint(a.now().Format(time.TimeOnly))+" ", a.tilde(describeSweep(summary, roots(c))))
 			}
 		},
 	}.Run(ctx)
@@ -148,4 +148,13 @@ func describeSweep(s capture.Summary, root string) string {
 		parts = append(parts, "Removed "+ui.Count(s.Expired, "session")+" to stay within the bounds in config.yaml.")
 	}
 	return strings.Join(parts, " ")
+}
+
+// roots names the folders that are swept.
+func roots(c capture.Capturer) string {
+	var list []string
+	for _, folder := range c.Folders() {
+		list = append(list, folder.Root())
+	}
+	return strings.Join(list, ", ")
 }

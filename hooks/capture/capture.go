@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/carryover/carryover/hooks/internal/observer"
+	"github.com/carryover/carryover/transcript"
 	"github.com/carryover/carryover/transcript/archive"
 	"github.com/carryover/carryover/transcript/store"
 )
@@ -27,13 +28,28 @@ type Capturer struct {
 }
 
 // Root returns the folder that holds Claude Code's projects.
-func (c Capturer) Root() string { return filepath.Join(c.ClaudeDir, "projects") }
+func (c Capturer) Root() string { return transcript.Folder{Dir: c.ClaudeDir}.Root() }
+
+// MemoryFolder is the one folder in a project's that is not a session's.
+const MemoryFolder = transcript.MemoryFolder
+
+// Folders returns the hosts' folders whose sessions may be archived.
+func (c Capturer) Folders() transcript.Folders { return transcript.NamedFolders(c.Store, c.ClaudeDir) }
+
+// named reports whether the user lets us read the host of a transcript.
+func (c Capturer) named(path string) bool {
+	host := transcript.HostOf(path)
+	return host == transcript.ClaudeCode || c.Folders().Has(host)
+}
 
 // Start is for SessionStart. It notes that our hooks fire in a session, whose
 // transcript need not exist yet, so that sweeps archive it however it ends.
 func (c Capturer) Start(path string) error {
+	if path == "" || !c.named(path) {
+		return nil
+	}
 	id := archive.SessionOf(path)
-	if path == "" || hooked(c.Store, id) || archive.Forgotten(c.Store, id) {
+	if hooked(c.Store, id) || archive.Forgotten(c.Store, id) {
 		return nil
 	}
 	if err := c.Store.Create(); err != nil {
@@ -58,7 +74,7 @@ func (c Capturer) End(ctx context.Context, path, cwd string) error {
 }
 
 func (c Capturer) fromHook(ctx context.Context, path, cwd string, spoolFirst bool) error {
-	if path == "" {
+	if path == "" || !c.named(path) {
 		return nil
 	}
 	path, err := filepath.Abs(path)

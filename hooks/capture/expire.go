@@ -58,7 +58,8 @@ func (s *sweep) tooOld(session archive.Session) bool {
 // removeLeftovers clears the temporary files of writers that were killed.
 func (s *sweep) removeLeftovers() {
 	for _, dir := range []string{".", "spool", "cache", "forgotten"} {
-		for _, entry := range list(s.Store.Path(dir), s.Warn) {
+		entries, _ := os.ReadDir(s.Store.Path(dir)) // no folder, no leftovers
+		for _, entry := range entries {
 			if ok, _ := filepath.Match(".tmp-*", entry.Name()); !ok {
 				continue
 			}

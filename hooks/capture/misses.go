@@ -5,12 +5,17 @@ import (
 
 	"github.com/carryover/carryover/hooks/internal/observer"
 	"github.com/carryover/carryover/hooks/journal"
+	"github.com/carryover/carryover/transcript"
 	"github.com/carryover/carryover/transcript/archive"
 )
 
 // examine records the compactions that got no digest, and counts them. That
 // takes reading the whole transcript, so it waits for a new boundary.
 func (s *sweep) examine(ctx context.Context, j *job, project string) int {
+	// Other hosts take a digest at a later event, so a boundary without one is no miss.
+	if transcript.HostOf(j.Path) != transcript.ClaudeCode {
+		return 0
+	}
 	if installed := journal.Installed(s.Store); installed.IsZero() || j.modified.Before(installed) {
 		return 0
 	}

@@ -18,33 +18,48 @@ const running = 24 * time.Hour
 // that a search can afford it; what that misses is left to the next sweep.
 func (c Capturer) CatchUp(ctx context.Context, project string, options Options) (Summary, error) {
 	accepted := Accepted(c.Store)
+	wanted := func(session, path string, last time.Time, others func() []transcript.File) bool {
+		if ctx.Err() != nil || !c.isBehind(session, last, others, accepted) {
+			return false
+		}
+		return project == "" || projectOf(path) == project
+	}
 	var paths []string
 	for _, f := range slices.Backward(transcript.Sessions(c.ClaudeDir)) { // of two copies, the later goes last
-		if ctx.Err() == nil && c.isBehind(f, accepted) && (project == "" || projectOf(f.Path) == project) {
+		if wanted(archive.SessionOf(f.Path), f.Path, f.Modified, func() []transcript.File { return transcript.Subagents(f.Path) }) {
 			paths = append(paths, f.Path)
 		}
 	}
-	if len(paths) == 0 {
+	// Another host's files tell their session only from within, so all are gathered in one pass.
+	var bundles []transcript.Bundle
+	for _, folder := range c.Folders()[1:] {
+		folder.Bundles(func(b transcript.Bundle) {
+			if b.Path != "" && wanted(b.Session, b.Path, modified(archive.SourceOf(b)), func() []transcript.File { return nil }) {
+				bundles = append(bundles, b)
+			}
+		}, func(error) {}) // a sweep reports it
+	}
+	if len(paths)+len(bundles) == 0 {
 		return Summary{Complete: ctx.Err() == nil}, nil
 	}
-	return c.Update(ctx, paths, options)
+	return c.update(ctx, paths, bundles, options)
 }
 
-func (c Capturer) isBehind(f transcript.File, accepted bool) bool {
-	id := archive.SessionOf(f.Path)
+// isBehind asks for the session's other files only if it may still be running.
+func (c Capturer) isBehind(id string, last time.Time, others func() []transcript.File, accepted bool) bool {
 	folder, err := os.Stat(c.Store.Path("archive", id))
 	if err != nil {
 		return accepted || hooked(c.Store, id)
 	}
-	if c.Now().Sub(f.Modified) > running {
-		return f.Modified.After(folder.ModTime())
+	if c.Now().Sub(last) > running {
+		return last.After(folder.ModTime())
 	}
 	// A capture ends a moment after it has read its files.
 	since := folder.ModTime().Add(-settle)
-	return slices.ContainsFunc(append(transcript.Subagents(f.Path), f), func(f transcript.File) bool { return f.Modified.After(since) })
+	return last.After(since) || slices.ContainsFunc(others(), func(f transcript.File) bool { return f.Modified.After(since) })
 }
 
 func projectOf(path string) string {
-	cwd, _ := archive.Source{Files: []archive.SourceFile{{Name: "session.jsonl", Path: path}}}.Origin()
+	cwd, _ := transcript.Origin(path)
 	return transcript.Project(cwd)
 }

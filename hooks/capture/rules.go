@@ -56,23 +56,11 @@ func (r rules) excludes(src archive.Source) bool {
 	}
 	cwd, _ := src.Origin()
 	if cwd == "" {
-		// A prompt can be on disk before any record names its folder. Claude
-		// Code's name for the project loses only punctuation, so it is good
-		// enough to wait on.
-		folder := letters(filepath.Base(filepath.Dir(src.Path)))
-		return slices.ContainsFunc(r.exclude, func(dir string) bool { return strings.HasPrefix(folder, letters(dir)) })
+		// A prompt can be on disk before any record names its folder.
+		return slices.ContainsFunc(r.exclude, func(dir string) bool { return transcript.MayBeIn(cmp.Or(src.Path, src.Files[0].Path), dir) })
 	}
 	project := transcript.Project(cwd)
 	return slices.ContainsFunc(r.exclude, func(dir string) bool { return within(runtime.GOOS, cwd, dir) || within(runtime.GOOS, project, dir) })
-}
-
-func letters(s string) string {
-	return strings.Map(func(r rune) rune {
-		if 'a' <= r && r <= 'z' || '0' <= r && r <= '9' {
-			return r
-		}
-		return -1
-	}, strings.ToLower(s))
 }
 
 // modified returns the time of the last change to any of a session's files.

@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"github.com/carryover/carryover/transcript"
 	"github.com/carryover/carryover/transcript/archive"
 	"github.com/carryover/carryover/transcript/store"
 )
@@ -81,14 +83,16 @@ func (c Capturer) spooled(warn func(error)) map[string]string {
 
 // watches reports whether path is where a sweep would find a transcript.
 func (c Capturer) watches(path string) bool {
-	root, err := os.Stat(c.Root())
-	above, aboveErr := os.Stat(filepath.Dir(filepath.Dir(path)))
-	return err == nil && aboveErr == nil && os.SameFile(root, above) && filepath.IsAbs(path) && strings.HasSuffix(path, ".jsonl")
+	found := transcript.FolderOf(path)
+	return filepath.IsAbs(path) && found.Dir != "" && slices.ContainsFunc(c.Folders(), func(f transcript.Folder) bool {
+		root, err := os.Stat(f.Root())
+		above, aboveErr := os.Stat(found.Root())
+		return f.Host == found.Host && err == nil && aboveErr == nil && os.SameFile(root, above)
+	})
 }
 
-// inOtherProfile reports whether path is a transcript's under some other
-// CLAUDE_CONFIG_DIR. Profiles share the store, so any sweep serves their records.
+// inOtherProfile reports whether path is a transcript's in some other folder of
+// a named host. Profiles share the store, so any sweep serves their records.
 func (c Capturer) inOtherProfile(path string) bool {
-	return !c.watches(path) && filepath.IsAbs(path) && strings.HasSuffix(path, ".jsonl") &&
-		filepath.Base(filepath.Dir(filepath.Dir(path))) == filepath.Base(c.Root())
+	return filepath.IsAbs(path) && transcript.FolderOf(path).Dir != "" && c.named(path) && !c.watches(path)
 }

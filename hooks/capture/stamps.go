@@ -2,6 +2,7 @@ package capture
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"hash/fnv"
@@ -10,7 +11,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/carryover/carryover/transcript/archive"
+	"github.com/carryover/carryover/hooks/internal/timemark"
+	"github.com/carryover/carryover/transcript"
 	"github.com/carryover/carryover/transcript/store"
 )
 
@@ -38,11 +40,14 @@ func hash(s string) uint64 {
 	return h.Sum64()
 }
 
+// keyOf returns the Path of a bundle's stamp.
+func keyOf(b transcript.Bundle) uint64 { return hash(cmp.Or(b.Path, b.Session+"/")) }
+
 // fingerprint is zero for files that have not settled.
-func fingerprint(src archive.Source, now time.Time) uint64 {
+func fingerprint(src transcript.Bundle, now time.Time) uint64 {
 	var b []byte
 	for _, file := range src.Files {
-		changed := changeTime(file.Info)
+		changed := timemark.Changed(file.Info)
 		if now.Sub(changed).Abs() < settle {
 			return 0
 		}
@@ -60,7 +65,7 @@ func folderKey(session string) uint64 { return hash("archive/" + session) }
 func (c Capturer) folderStamp(session string) stamp {
 	st := stamp{Path: folderKey(session)}
 	if info, err := os.Lstat(c.Store.Path("archive", session)); err == nil {
-		st.Files = uint64(changeTime(info).UnixNano())
+		st.Files = uint64(timemark.Changed(info).UnixNano())
 	}
 	return st
 }

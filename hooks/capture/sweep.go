@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/carryover/carryover/hooks/internal/timemark"
+	"github.com/carryover/carryover/transcript"
 	"github.com/carryover/carryover/transcript/archive"
 )
 
@@ -106,20 +107,30 @@ func (c Capturer) Sweep(ctx context.Context, options Options) (Summary, error) {
 // Update is a sweep of just these transcripts, whose work follows their new
 // bytes alone.
 func (c Capturer) Update(ctx context.Context, paths []string, options Options) (Summary, error) {
+	return c.update(ctx, paths, nil, options)
+}
+
+// update also takes sessions that have been gathered already.
+func (c Capturer) update(ctx context.Context, paths []string, bundles []transcript.Bundle, options Options) (Summary, error) {
 	s, err := c.newSweep(options)
 	if err != nil {
 		return Summary{}, err
 	}
-	var jobs []job
 	for _, path := range paths {
-		src, err := archive.Gather(path)
-		s.try(err)
+		if c.named(path) {
+			b, err := transcript.Gather(path)
+			s.try(err)
+			bundles = append(bundles, b)
+		}
+	}
+	var jobs []job
+	for _, b := range bundles {
 		// Boundaries that the archive holds are for the next sweep to examine.
-		if j, ok := s.admit(src, stamp{Path: hash(path), Examined: s.boundaries(src.Session)}); ok {
+		if j, ok := s.admit(b, stamp{Path: keyOf(b), Examined: s.boundaries(b.Session)}); ok {
 			jobs = append(jobs, j)
 		}
 	}
-	s.summary.Found = len(paths)
+	s.summary.Found = len(bundles)
 	s.run(ctx, jobs)
 	s.summary.Complete = ctx.Err() == nil
 	return s.summary, nil
@@ -147,22 +158,24 @@ func (s *sweep) plan(before stamps) (jobs []job) {
 		}
 	}
 	waiting := map[string]bool{}
-	visit := func(path string) {
-		src, err := archive.Gather(path)
-		s.try(err)
+	visit := func(b transcript.Bundle) {
 		s.summary.Found++
-		old := before[hash(path)]
-		now := stamp{Path: hash(path), Files: fingerprint(src, s.Now()), Examined: old.Examined}
+		old := before[keyOf(b)]
+		now := stamp{Path: keyOf(b), Files: fingerprint(b, s.Now()), Examined: old.Examined}
 		if now.Files != 0 && now.Files == old.Files && held[old.Session] {
 			s.stamps[old.Path] = old
-		} else if j, ok := s.admit(src, now); ok {
+		} else if j, ok := s.admit(b, now); ok {
 			jobs, waiting[j.Session] = append(jobs, j), true
 		}
 	}
-	s.scan(visit, s.Warn)
+	for _, folder := range s.Folders() {
+		folder.Bundles(visit, s.Warn)
+	}
 	for _, path := range s.spooled {
 		if s.inOtherProfile(path) {
-			visit(path)
+			b, err := transcript.Gather(path)
+			s.try(err)
+			visit(b)
 		}
 	}
 	for session := range s.spooled {
@@ -170,7 +183,7 @@ func (s *sweep) plan(before stamps) (jobs []job) {
 			s.unspool(session)
 		}
 	}
-	// The oldest are the nearest to Claude Code's clean-up, and where one
+	// The oldest are the nearest to the host's clean-up, and where one
 	// session lies in two folders, the later copy has to be captured last.
 	rank := func(j job) int {
 		if s.spooled[j.Session] != "" {
@@ -183,8 +196,8 @@ func (s *sweep) plan(before stamps) (jobs []job) {
 }
 
 // admit applies consent and the rules.
-func (s *sweep) admit(src archive.Source, st stamp) (job, bool) {
-	src = adopt(src)
+func (s *sweep) admit(b transcript.Bundle, st stamp) (job, bool) {
+	src := archive.SourceOf(b.Adopted())
 	if !s.accepted && s.spooled[src.Session] == "" && !hooked(s.Store, src.Session) {
 		return job{}, false // with no stamp, as a hook may yet fire in it
 	}

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/carryover/carryover/hooks/capture"
 	"github.com/carryover/carryover/transcript/archive"
 	"github.com/carryover/carryover/transcript/store"
 )
@@ -18,7 +17,6 @@ const maxLook = 32 << 20
 
 // changes holds the sessions that have changed since they were last captured.
 type changes struct {
-	root     string
 	store    store.Store
 	sessions map[string]*activity // by the transcript's path
 }
@@ -29,22 +27,8 @@ type activity struct {
 	seen    map[string]int64 // how far each has been searched
 }
 
-// touch notes a change to a file. It returns the transcript of the session that
-// it belongs to, or that it is an auto-memory file.
-func (c *changes) touch(path string, now time.Time) (session string, memory bool) {
-	rel, err := filepath.Rel(c.root, path)
-	parts := strings.Split(filepath.ToSlash(rel), "/")
-	if err != nil || len(parts) < 2 {
-		return "", false
-	}
-	if parts[1] == capture.MemoryFolder {
-		return "", true
-	}
-	name, isTranscript := strings.CutSuffix(parts[1], ".jsonl")
-	if !isTranscript && (len(parts) == 2 || parts[2] != "subagents" && parts[2] != "tool-results") {
-		return "", false
-	}
-	session = filepath.Join(c.root, parts[0], name+".jsonl")
+// touch notes a change to a file of the session that has that transcript.
+func (c *changes) touch(session, path string, now time.Time) {
 	a := c.sessions[session]
 	if a == nil {
 		a = &activity{written: map[string]bool{}, seen: map[string]int64{}}
@@ -54,7 +38,6 @@ func (c *changes) touch(path string, now time.Time) (session string, memory bool
 	if strings.HasSuffix(path, ".jsonl") {
 		a.written[path] = true
 	}
-	return session, false
 }
 
 // takeDue returns the sessions that have a new boundary, and then those that
@@ -104,9 +87,10 @@ func (c *changes) cannotWait(session string, a *activity) bool {
 // archived returns how much of one of a session's files the archive has.
 func (c *changes) archived(session, path string) int64 {
 	held, _ := archive.Load(c.store, archive.SessionOf(session))
-	name, _ := filepath.Rel(filepath.Dir(session), path)
-	if f, ok := held.File(filepath.ToSlash(name)); ok {
-		return f.Newest().Size
+	for _, f := range held.Files {
+		if strings.HasSuffix("/"+f.Name, "/"+filepath.Base(path)) { // transcripts are named after their ids
+			return f.Newest().Size
+		}
 	}
 	return 0
 }

@@ -6,33 +6,33 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
+	"slices"
 	"syscall"
 	"time"
 
-	"github.com/carryover/carryover/hooks/capture"
+	"github.com/carryover/carryover/transcript"
 )
 
 // recent is how long after its last change a session's own folders stay
 // watched. Watches are scarce, and a session that wakes up gets them back.
 const recent = 24 * time.Hour
 
-// folders keeps watches on the projects folder, on each project's folder and
-// its auto-memory, and on the folders of recent sessions.
+// folders keeps watches on each host's root, and on the folders in it that are busy.
 type folders struct {
 	notifier
-	root    string
+	hosts   func() transcript.Folders // asked anew at each refresh, as the user can name another
+	roots   transcript.Folders
 	open    func() (notifier, error)
 	warn    func(error)
 	watched map[string]bool
-	missing bool // root does not exist yet
-	blind   bool // some folder could not be watched
+	missing []string // the roots that do not exist yet
+	blind   bool     // some folder could not be watched
 }
 
 // refresh watches what should be watched now, and nothing else.
 func (f *folders) refresh(now time.Time) {
 	before := f.watched
-	f.watched, f.blind = map[string]bool{}, false
+	f.watched, f.blind, f.roots, f.missing = map[string]bool{}, false, f.hosts(), nil
 	if f.open == nil {
 		f.open = systemNotifier
 	}
@@ -44,22 +44,14 @@ func (f *folders) refresh(now time.Time) {
 		}
 		f.notifier = n.drained()
 	}
-	if f.missing = !isFolder(f.root); !f.missing {
-		f.watch(f.root)
-	}
-	projects, _ := os.ReadDir(f.root) // the sweep reports what cannot be read
-	for _, project := range projects {
-		dir := filepath.Join(f.root, project.Name())
-		if !isFolder(dir) {
+	for _, host := range f.roots {
+		if !isFolder(host.Root()) {
+			f.missing = append(f.missing, host.Root())
 			continue
 		}
-		f.watch(dir)
-		entries, _ := os.ReadDir(dir)
-		for _, entry := range entries {
-			path := filepath.Join(dir, entry.Name())
-			if entry.IsDir() && (entry.Name() == capture.MemoryFolder || changedSince(path+".jsonl", now.Add(-recent))) {
-				f.addTree(path, nil)
-			}
+		f.watch(host.Root())
+		for _, dir := range host.Busy(now.Add(-recent)) {
+			f.watch(dir)
 		}
 	}
 	for dir := range before {
@@ -69,9 +61,13 @@ func (f *folders) refresh(now time.Time) {
 	}
 }
 
-// addSession watches the folders beside a transcript.
-func (f *folders) addSession(path string) {
-	if dir := strings.TrimSuffix(path, ".jsonl"); !f.watched[dir] {
+func (f *folders) isRoot(dir string) bool {
+	return slices.ContainsFunc(f.roots, func(host transcript.Folder) bool { return host.Root() == dir })
+}
+
+// addSession watches the folder beside a transcript, if it has one.
+func (f *folders) addSession(dir string) {
+	if dir != "" && !f.watched[dir] {
 		f.addTree(dir, nil)
 	}
 }
@@ -79,7 +75,7 @@ func (f *folders) addSession(path string) {
 // addTree watches dir, if it is a folder, and those below; and calls found with
 // each file in them. As in a sweep, only a project's folder may be a link.
 func (f *folders) addTree(dir string, found func(path string)) {
-	if filepath.Dir(dir) == f.root {
+	if f.isRoot(filepath.Dir(dir)) {
 		dir += string(filepath.Separator) // which makes WalkDir follow it
 	}
 	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
@@ -128,9 +124,4 @@ func (f *folders) stop() {
 func isFolder(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.IsDir()
-}
-
-func changedSince(path string, t time.Time) bool {
-	info, err := os.Lstat(path)
-	return err == nil && info.ModTime().After(t)
 }

@@ -1,5 +1,5 @@
-// Package watch is the backstop for hooks that do not fire: it follows Claude
-// Code's projects folder and captures what changes there.
+// Package watch is the backstop for hooks that do not fire: it follows the
+// hosts' folders of transcripts and captures what changes there.
 //
 // Notifications only make it prompt. What makes it complete is the sweep, which
 // runs at the start, at intervals, and whenever notifications may have been lost.
@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"runtime/debug"
+	"slices"
 	"sync"
 	"syscall"
 	"time"
@@ -69,8 +70,8 @@ func (w Watcher) Run(ctx context.Context) error {
 	defer unlock()
 	w.Quiet, w.every = cmp.Or(w.Quiet, defaultQuiet), cmp.Or(w.every, defaultEvery)
 	r := &run{Watcher: w, log: w.Capturer.NewLog(w.Warn), wantSweep: make(chan struct{}, 1), wantAfter: make(chan struct{}, 1)}
-	r.changes = changes{root: w.Capturer.Root(), store: w.Capturer.Store, sessions: map[string]*activity{}}
-	r.folders = folders{root: w.Capturer.Root(), open: w.open, warn: r.log.Warn}
+	r.changes = changes{store: w.Capturer.Store, sessions: map[string]*activity{}}
+	r.folders = folders{hosts: w.Capturer.Folders, open: w.open, warn: r.log.Warn}
 	defer r.folders.stop()
 	r.rescan()
 	if w.Ready != nil {
@@ -109,7 +110,7 @@ func (r *run) loop(ctx context.Context) {
 			sweep.Reset(r.interval())
 		case <-look.C:
 			looking = false
-			if r.folders.missing && isFolder(r.folders.root) {
+			if slices.ContainsFunc(r.folders.missing, isFolder) {
 				r.rescan()
 			}
 			r.capture(ctx, r.changes.takeDue(time.Now(), r.Quiet))
@@ -117,7 +118,7 @@ func (r *run) loop(ctx context.Context) {
 		if r.folders.blind && !wasBlind {
 			sweep.Reset(r.interval())
 		}
-		if !looking && (r.folders.missing || len(r.changes.sessions) > 0) {
+		if !looking && (len(r.folders.missing) > 0 || len(r.changes.sessions) > 0) {
 			looking = true
 			look.Reset(beat)
 		}
@@ -138,7 +139,7 @@ func (r *run) rescan() {
 }
 
 func (r *run) notice(event fsnotify.Event) {
-	if event.Name == r.folders.root && event.Has(fsnotify.Remove|fsnotify.Rename) {
+	if r.folders.isRoot(event.Name) && event.Has(fsnotify.Remove|fsnotify.Rename) {
 		r.folders.refresh(r.Capturer.Now())
 		return
 	}
@@ -146,10 +147,13 @@ func (r *run) notice(event fsnotify.Event) {
 		return
 	}
 	touch := func(path string) {
-		if session, memory := r.changes.touch(path, time.Now()); memory {
-			ring(r.wantAfter)
-		} else if session != "" {
-			r.folders.addSession(session)
+		for _, host := range r.folders.roots {
+			if host.IsMemory(path) {
+				ring(r.wantAfter)
+			} else if session, beside := host.Owner(path); session != "" {
+				r.changes.touch(session, path, time.Now())
+				r.folders.addSession(beside)
+			}
 		}
 	}
 	if event.Has(fsnotify.Create) {

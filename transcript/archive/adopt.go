@@ -157,9 +157,7 @@ func (s *segment) rebuild(path string, crc uint32) bool {
 		crc = crc32.Update(crc, crc32.IEEETable, plain)
 		s.Frames, data, stored = append(s.Frames, frame{int64(n), crc}), append(data, plain...), stored[n:]
 	}
-	if (File{Name: s.File}).IsTranscript() {
-		s.Boundaries = boundaries(data, s.Start, s.Start)
-	}
+	s.Boundaries = boundaries(s.File, data, s.Start, s.Start)
 	return true
 }
 

@@ -53,6 +53,7 @@ type Session struct {
 type File struct {
 	// Name is the path from the project's folder, with slashes: "ID.jsonl",
 	// "ID/subagents/agent-1.jsonl", "ID/tool-results/a.txt" or "memory/a.md".
+	// For another host it starts with the host's name; see [transcript.BundleFile].
 	Name        string
 	Generations []Generation // oldest first; never empty
 
@@ -61,15 +62,6 @@ type File struct {
 
 // Newest returns the generation that was captured last.
 func (f File) Newest() Generation { return f.Generations[len(f.Generations)-1] }
-
-// IsTranscript reports whether f holds the records of a session or a subagent.
-func (f File) IsTranscript() bool {
-	return strings.HasSuffix(f.Name, ".jsonl") && (!strings.Contains(f.Name, "/") || strings.Contains(f.Name, "/subagents/"))
-}
-
-// Transcript returns the session's own transcript. It is missing if Claude
-// Code had deleted it before the files beside it were captured.
-func (s Session) Transcript() (File, bool) { return s.File(s.ID + ".jsonl") }
 
 // File returns the file of that name.
 func (s Session) File(name string) (File, bool) {

@@ -76,7 +76,7 @@ func (p *part) describe(session Session, src Source) {
 // movedTo reports whether the transcript is now in another project's folder,
 // and no longer in the one where restore would put it.
 func (s Session) movedTo(path string) bool {
-	if len(s.Files) == 0 || path == "" || s.Folder() == (Session{Source: path}).Folder() {
+	if len(s.Files) == 0 || path == "" || path == s.Source || s.Host() == transcript.ClaudeCode && s.Folder() == (Session{Source: path}).Folder() {
 		return false
 	}
 	_, err := os.Lstat(s.Source)

@@ -86,9 +86,7 @@ func (w *Writer) pack(ctx context.Context, seg segment, crc uint32, src live, pr
 			}
 			return seg, sourceError{err}
 		}
-		if (File{Name: seg.File}).IsTranscript() {
-			seg.Boundaries = append(seg.Boundaries, boundaries(data, from, seg.End)...)
-		}
+		seg.Boundaries = append(seg.Boundaries, boundaries(seg.File, data, from, seg.End)...)
 		data = data[seg.End-from:]
 		before := len(w.packed)
 		w.packed = encoder.EncodeAll(data, w.packed)

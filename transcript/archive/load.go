@@ -104,7 +104,7 @@ func (s *Session) addFile(name string, chains []Generation) {
 	if modified := f.Newest().Modified; modified.After(s.Modified) {
 		s.Modified = modified
 	}
-	if name == s.ID+".jsonl" {
+	if s.leads(name) {
 		s.Files = slices.Insert(s.Files, 0, f)
 	} else {
 		s.Files = append(s.Files, f)

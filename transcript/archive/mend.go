@@ -3,7 +3,6 @@ package archive
 import (
 	"context"
 	"io"
-	"os"
 	"slices"
 	"time"
 
@@ -51,7 +50,7 @@ func (s Session) torn(src Source) bool {
 // has some of what it has lost. done closes them.
 func (w *Writer) cures(ctx context.Context, session Session, src Source) (cures map[string]cure, done func()) {
 	cures = map[string]cure{}
-	var open []*os.File
+	var open []io.Closer
 	for _, file := range src.Files {
 		held, _ := session.File(file.Name)
 		for _, g := range held.chains() {

@@ -2,28 +2,31 @@ package archive
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"github.com/carryover/carryover/transcript"
 	"github.com/carryover/carryover/transcript/store"
 )
 
 // Folder returns the name of the folder, among Claude Code's projects, in
 // which the transcript lay; or nothing. Source may be another system's path.
 func (s Session) Folder() string {
-	parts := strings.FieldsFunc(s.Source, func(r rune) bool { return r == '/' || r == '\\' })
-	if len(parts) < 2 || parts[len(parts)-2] == "." || !filepath.IsLocal(parts[len(parts)-2]) {
+	place := transcript.Folder{Dir: "."}.Place("file", s.Source)
+	if place == "" || s.Host() != transcript.ClaudeCode {
 		return ""
 	}
-	return parts[len(parts)-2]
+	return filepath.Base(filepath.Dir(place))
 }
 
 // Restore writes a generation to a new file, whole or not at all. If anything
 // has that path already, it fails with fs.ErrExist. The file's time is now, or
-// Claude Code's clean-up would take it again.
+// the host's clean-up would take it again.
 func (g Generation) Restore(disk store.Disk, path string) error {
 	if len(g.doubts) > 0 {
 		return g.doubts[0]
@@ -41,15 +44,46 @@ func (g Generation) Restore(disk store.Disk, path string) error {
 // exist are left alone. It returns the paths that it wrote. Of a damaged file it
 // writes what survives, and the error holds a Loss.
 func (s Session) RestoreBeside(disk store.Disk, path string) ([]string, error) {
+	return s.restoreEach(disk, func(f File) string {
+		name, beside := strings.CutPrefix(f.Name, s.ID+"/")
+		if !beside {
+			return ""
+		}
+		return filepath.Join(strings.TrimSuffix(path, ".jsonl"), filepath.FromSlash(name))
+	})
+}
+
+// RestoreRest is RestoreBeside for a transcript that is back at path in its
+// host's folder. It also restores, from the sessions in st, the earlier files
+// without which the host cannot resume a fork.
+func (s Session) RestoreRest(st store.Store, folder transcript.Folder, path string) ([]string, error) {
+	if s.Host() == transcript.ClaudeCode { // whose sessions can also hold the project's memory
+		return s.RestoreBeside(store.Disk{}, path)
+	}
+	written, err := s.restoreEach(store.Disk{}, func(f File) string { return folder.Place(f.Name, s.Source) })
+	for lacking := transcript.Lacks(path); lacking != ""; lacking = transcript.Lacks(path) {
+		before := len(written)
+		others, _ := List(st) // what cannot be read is named below as missing
+		for _, other := range others {
+			if slices.ContainsFunc(other.Files, func(f File) bool { return strings.HasSuffix(f.Name, lacking) }) {
+				more, moreErr := other.restoreEach(store.Disk{}, func(f File) string { return folder.Place(f.Name, other.Source) })
+				written, err = append(written, more...), errors.Join(err, moreErr)
+			}
+		}
+		if len(written) == before {
+			return written, errors.Join(err, fmt.Errorf("session %s carries on the file *%s, which is neither in %s nor in the archive", s.ID, lacking, folder.Dir))
+		}
+	}
+	return written, err
+}
+
+// restoreEach leaves out a file whose place is "".
+func (s Session) restoreEach(disk store.Disk, place func(File) string) ([]string, error) {
 	var written []string
 	failed := s.strayLoss()
 	for _, f := range s.Files {
-		name, beside := strings.CutPrefix(f.Name, s.ID+"/")
-		if !beside {
-			continue
-		}
-		target := filepath.Join(strings.TrimSuffix(path, ".jsonl"), filepath.FromSlash(name))
-		if _, err := os.Lstat(target); err == nil {
+		target := place(f)
+		if _, err := os.Lstat(target); err == nil || target == "" {
 			continue
 		}
 		size, err := f.Newest().Salvage(disk, target)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/carryover/carryover/transcript"
 	"github.com/carryover/carryover/transcript/store"
 )
 
@@ -175,8 +176,8 @@ func (w *Writer) addFile(ctx context.Context, st *staging, file SourceFile, now 
 	return nil
 }
 
-func openSource(file SourceFile, now time.Time) (*os.File, live, error) {
-	f, err := store.Open(file.Path)
+func openSource(file SourceFile, now time.Time) (*transcript.Content, live, error) {
+	f, err := transcript.Open(file.Path)
 	if err != nil {
 		return nil, live{}, err
 	}
@@ -187,6 +188,10 @@ func openSource(file SourceFile, now time.Time) (*os.File, live, error) {
 			err = fmt.Errorf("%s was replaced while it was being opened", file.Path)
 		}
 	}
+	var size int64
+	if err == nil {
+		size, err = f.Size()
+	}
 	if err != nil {
 		return nil, live{}, errors.Join(err, f.Close())
 	}
@@ -194,7 +199,7 @@ func openSource(file SourceFile, now time.Time) (*os.File, live, error) {
 	if modified.After(now.Add(time.Minute)) || modified.Unix() < 0 { // a wrong clock must not fix a session's age
 		modified = now
 	}
-	return f, live{ReaderAt: f, size: info.Size(), modified: modified.UTC()}, nil
+	return f, live{ReaderAt: f, size: size, modified: modified.UTC()}, nil
 }
 
 func (w *Writer) buffer() []byte {
