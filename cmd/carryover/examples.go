@@ -43,6 +43,8 @@ func examples() []example {
 		{"recall", "ECONNRESET --all -n 3", "The best three, in any project"},
 		{"show", "5e551011:9c2f04d7", "A hit, with its neighbours"},
 		{"show", "5e551011:9c2f04d7 -C 0", "The record alone"},
+		{"resume", "", "The latest session here that did real work"},
+		{"resume", "5e55", "Another one"},
 		{"note", `"Prices are in cents"`, "About the project"},
 		{"note", `--path cart "Round down"`, "About one folder"},
 		{"note", `--run npm "Use pnpm"`, "Told when npm is run"},

@@ -23,6 +23,7 @@ type grammar struct {
 	Retro  retroCmd  `cmd:"" group:"Look back" help:"Measure the digest on your own history."`
 	Recall recallCmd `cmd:"" group:"Look back" help:"Search this project's sessions and notes."`
 	Show   showCmd   `cmd:"" group:"Look back" help:"Read a record, and those around it."`
+	Resume resumeCmd `cmd:"" group:"Look back" help:"Print what a new session needs to carry on an earlier one."`
 
 	Note      noteCmd      `cmd:"" group:"Notes" help:"Record a lasting fact about this project or one of its folders."`
 	Notes     notesCmd     `cmd:"" group:"Notes" help:"List this project's notes, or erase one."`

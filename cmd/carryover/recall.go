@@ -78,7 +78,7 @@ func (cmd *recallCmd) Run(a *app) error {
 // the working folder is in, or else of all.
 func (a *app) caller(all bool) (ops.Caller, error) {
 	capturer, err := a.capturer()
-	c := ops.Caller{Capturer: capturer, Progress: paced(a.aside)}
+	c := ops.Caller{Capturer: capturer, Progress: paced(a.aside), Worktree: a.worktree}
 	for _, host := range transcript.Hosts() {
 		c.Session = cmp.Or(c.Session, a.getenv(host.SessionVariable()))
 	}

@@ -9,10 +9,7 @@ import (
 	"github.com/carryover/carryover/transcript"
 )
 
-const (
-	shortID    = 8
-	notePrefix = "note:"
-)
+const notePrefix = "note:"
 
 // ErrAddress is wrapped by the error for a text that is not an address.
 var ErrAddress = errors.New("not an address")
@@ -24,15 +21,6 @@ type address struct {
 	record  string // empty for an offset
 	offset  int64
 }
-
-func addressOf(session, uuid string, offset int64) string {
-	if uuid == "" {
-		return short(session) + ":@" + strconv.FormatInt(offset, 10)
-	}
-	return short(session) + ":" + short(uuid)
-}
-
-func short(id string) string { return id[:min(len(id), shortID)] }
 
 func parseAddress(text string) (address, error) {
 	// An address is often copied along with the punctuation around it.

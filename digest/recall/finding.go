@@ -69,7 +69,7 @@ func (f finding) isRecord(g finding) bool {
 // hitOf returns a passage's hit, as yet without its snippet and scores.
 func hitOf(p index.Placed) Hit {
 	return Hit{
-		Address: addressOf(p.Session, p.UUID, p.Offset), Session: p.Session, Record: p.UUID, Project: p.Project, Time: p.Time,
+		Address: speech.Address(p.Session, p.UUID, p.Offset), Session: p.Session, Record: p.UUID, Project: p.Project, Time: p.Time,
 		Speaker: p.Speaker.String(), About: redact.Inert(p.About), Subagent: strings.Contains(p.File, "/"), Rewound: p.Rewound,
 	}
 }

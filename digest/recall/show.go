@@ -191,7 +191,7 @@ func (s *sighting) entries(r *heard, spills speech.Spills) (list []Entry) {
 
 func (s *sighting) entry(r *heard, speaker, about, text string) Entry {
 	return Entry{
-		Address: addressOf(s.source.session, r.UUID, r.Offset), Record: r.UUID, Time: r.Time,
+		Address: speech.Address(s.source.session, r.UUID, r.Offset), Record: r.UUID, Time: r.Time,
 		Speaker: speaker, About: redact.Inert(clip(about, maxAbout)), Rewound: s.rewinds.Cover(r.Seq), Target: r == &s.target, Text: redact.Defuse(text),
 	}
 }

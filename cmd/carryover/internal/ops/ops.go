@@ -3,12 +3,13 @@
 package ops
 
 import (
-	"maps"
-	"slices"
+	"context"
+	"strings"
 
+	"github.com/carryover/carryover/digest"
+	"github.com/carryover/carryover/digest/recall/handoff"
 	"github.com/carryover/carryover/hooks/capture"
 	"github.com/carryover/carryover/transcript"
-	"github.com/carryover/carryover/transcript/archive"
 )
 
 // Caller says who asks, and from where.
@@ -20,6 +21,8 @@ type Caller struct {
 	Confined bool
 	// Progress, if set, is told how long work goes on.
 	Progress func(label string, done, total int64)
+	// Worktree, if set, asks git about a session's folder.
+	Worktree func(ctx context.Context, dir string) *digest.Worktree
 }
 
 // Misuse is a request that makes no sense, whatever the store holds.
@@ -27,17 +30,12 @@ type Misuse struct{ error }
 
 func (m Misuse) Unwrap() error { return m.error }
 
-func (c Caller) folders() transcript.Folders { return transcript.NamedFolders(c.Store, c.ClaudeDir) }
+func (c Caller) sessions() handoff.Sessions {
+	return handoff.Sessions{Store: c.Store, Folders: transcript.NamedFolders(c.Store, c.ClaudeDir)}
+}
 
-// completeSession returns the id of the one live or archived session that starts like this.
-func (c Caller) completeSession(start string) (string, error) {
-	archived, _ := archive.IDs(c.Store) // a search says so if the store cannot be read
-	ids := map[string]bool{}
-	for _, id := range archived {
-		ids[id] = true
-	}
-	for _, f := range c.folders().Sessions() {
-		ids[f.ID] = true
-	}
-	return archive.Complete(start, slices.Sorted(maps.Keys(ids)))
+// sessionIn lets an address stand for its session.
+func sessionIn(text string) string {
+	start, _, _ := strings.Cut(strings.TrimSpace(text), ":")
+	return start
 }

@@ -54,8 +54,7 @@ func (c Caller) filter(f Filters) (recall.Filter, error) {
 		}
 	}
 	if f.Session != "" {
-		start, _, _ := strings.Cut(f.Session, ":") // an address will do
-		filter.Session, err = c.completeSession(start)
+		filter.Session, err = c.sessions().Complete(sessionIn(f.Session))
 	}
 	return filter, err
 }
@@ -82,7 +81,7 @@ func (c Caller) Recall(ctx context.Context, words string, limit int, filters Fil
 	}
 	s := search{Caller: c, query: recall.Query{Text: words, Project: c.Project, Limit: min(limit, maxHits), Filter: filter, Notes: c.searchableNotes()}}
 	if c.Session != "" {
-		s.query.Running, _ = c.folders().Locate(c.Session) // it may have none yet
+		s.query.Running, _ = c.sessions().Folders.Locate(c.Session) // it may have none yet
 	}
 	s.catchUp(ctx)
 	if err = s.updateAndSearch(ctx, false); errors.Is(err, recall.ErrDamaged) { // in a page that the update had no need of

@@ -96,7 +96,7 @@ func (s *Reader) Parts(r *transcript.Record, spills Spills) (parts []Part) {
 		add(Part{Speaker: Hook, Text: r.Text, Echo: true})
 	}
 	for _, call := range r.Calls {
-		add(Part{Speaker: Call, About: call.Tool, Text: arguments(call), Echo: asksUs(call), Call: call})
+		add(Part{Speaker: Call, About: call.Tool, Text: arguments(call), Echo: AsksUs(call), Call: call})
 	}
 	for _, result := range r.Results {
 		if repeatsWords(r, result) {
@@ -109,7 +109,7 @@ func (s *Reader) Parts(r *transcript.Record, spills Spills) (parts []Part) {
 			}
 		}
 		add(Part{
-			Speaker: Output, About: result.Call.Tool, Text: output, Echo: asksUs(result.Call) || isOurs(output),
+			Speaker: Output, About: result.Call.Tool, Text: output, Echo: AsksUs(result.Call) || isOurs(output),
 			Call: result.Call, Failed: result.IsError && !result.Unfinished() && !result.Benign(),
 		})
 	}
