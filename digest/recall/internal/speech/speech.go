@@ -54,6 +54,8 @@ type Reader struct {
 	// Asked is the end of the agent's last reply, until the user answers: a
 	// password can be known by nothing but the question before it.
 	Asked string
+	// Answered is the Asked of the last prompt, which a rewind brings back.
+	Answered string
 }
 
 // Spills returns an output that the host moved to a file, by the file's
@@ -67,7 +69,7 @@ func (s *Reader) Pass(r *transcript.Record) {
 	case r.Kind == transcript.Agent && r.Text != "":
 		s.Asked = r.Text[max(len(r.Text)-questionSize, 0):]
 	case r.Prompt:
-		s.Asked = ""
+		s.Asked, s.Answered = "", s.Asked
 	}
 }
 
@@ -82,6 +84,9 @@ func (s *Reader) Parts(r *transcript.Record, spills Spills) (parts []Part) {
 			p.About = Clean(p.About)
 			parts = append(parts, p)
 		}
+	}
+	if r.Abandons != 0 {
+		s.Asked += "\n" + s.Answered
 	}
 	for _, w := range r.Words {
 		add(s.words(w))
