@@ -26,7 +26,7 @@ type conversation struct {
 }
 
 func (c *conversation) fold(r *transcript.Record) {
-	m := message{transcript.Record{Kind: r.Kind, UUID: r.UUID, Offset: r.Offset, Seq: r.Seq, Host: r.Host, Prompt: r.Prompt, Text: r.Text, Words: r.Words}, c.reader}
+	m := message{transcript.Record{Kind: r.Kind, UUID: r.UUID, Offset: r.Offset, Seq: r.Seq, Abandons: r.Abandons, Host: r.Host, Prompt: r.Prompt, Text: r.Text, Words: r.Words}, c.reader}
 	c.reader.Pass(r)
 	if r.Abandons != 0 {
 		c.messages = slices.DeleteFunc(c.messages, func(m message) bool { return m.Seq >= r.Abandons })
