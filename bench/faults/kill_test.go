@@ -92,7 +92,7 @@ func TestKillsDuringCapture(t *testing.T) {
 	s.compact()
 	w.sound(s)
 	w.noLitter(w.store + "/archive")
-	if n := gjson.Get(w.run("recall", "migrations", "--json"), "hits.#").Int(); n != 1 {
+	if n := strings.Count(w.run("recall", "migrations"), rule); n != 1 {
 		t.Errorf("recall finds the rule %d times", n)
 	}
 }
