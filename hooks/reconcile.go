@@ -25,7 +25,7 @@ func (h *hook) unloaded(list []notes.Note) []notes.Note {
 	if len(list) == 0 {
 		return nil
 	}
-	return notes.UnloadedWith(h.autoMemory(), list, h.ClaudeDir, h.cwd, h.transcript)
+	return notes.Reader{Host: h.host, ClaudeDir: h.ClaudeDir, Cwd: h.cwd, Transcript: h.transcript, Memory: h.autoMemory()}.Unloaded(list)
 }
 
 // reconcile reads the memory folder of a transcript's session, and the project's

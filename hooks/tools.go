@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/carryover/carryover/hooks/claudeconfig"
+	"github.com/carryover/carryover/transcript"
 	"github.com/carryover/carryover/transcript/store"
 )
 
@@ -29,7 +30,10 @@ func MarkTools(s store.Store, install string, registered bool) error {
 // hasTools reports whether the agent has the MCP server's tools. The plugin says
 // so through its launcher.
 func (h *hook) hasTools() bool {
-	installs := append(claudeconfig.LocalFiles(h.ClaudeDir, h.homeDir()), claudeconfig.UserFile(h.ClaudeDir), claudeconfig.ProjectFile(h.homeDir()))
+	installs := []string{h.host.String()}
+	if h.host == transcript.ClaudeCode {
+		installs = append(claudeconfig.LocalFiles(h.ClaudeDir, h.homeDir()), claudeconfig.UserFile(h.ClaudeDir), claudeconfig.ProjectFile(h.homeDir()))
+	}
 	return IsOn(h.getenv("CARRYOVER_TOOLS")) || slices.ContainsFunc(installs, func(install string) bool {
 		_, err := os.Stat(toolsMark(h.Store, install))
 		return err == nil

@@ -41,27 +41,15 @@ func (s Setup) exclude(workDir string, files []string) (Change, error) {
 		block = excludeStart + block + excludeEnd
 	}
 	start, end := bytes.Index(c.before.Data, []byte(excludeStart)), bytes.Index(c.before.Data, []byte(excludeEnd))
-	if start < 0 || end < start {
-		return s.splice(c, len(c.before.Data), len(c.before.Data), block), nil
-	}
-	return s.splice(c, start, end+len(excludeEnd), block), nil
-}
-
-// splice plans to put lines in place of carryover's part of a text file, which
-// lies between two offsets. Either can be empty.
-func (s Setup) splice(c Change, start, end int, lines string) Change {
-	if start == end && lines == "" {
-		return c
-	}
-	head := string(c.before.Data[:start])
-	if head != "" && !strings.HasSuffix(head, "\n") {
+	had := start >= 0 && end > start
+	head, rest := string(c.before.Data), ""
+	switch {
+	case had:
+		head, rest = head[:start], head[end+len(excludeEnd):]
+	case block == "":
+		return c, nil
+	case head != "" && !strings.HasSuffix(head, "\n"):
 		head += "\n"
 	}
-	c.after = content{Exists: true, Data: []byte(head + lines + string(c.before.Data[end:]))}
-	c.first, c.last = start == end, lines == ""
-	// The file was missing, or lacked its last line break.
-	if r, ok := readReceipt(s.Store, c.Path); ok && c.last && bytes.Equal(bytes.TrimSpace(c.after.Data), bytes.TrimSpace(r.Original.Data)) {
-		c.after = r.Original
-	}
-	return c
+	return rewritten(s.Store, c, []byte(head+block+rest), had, block != ""), nil
 }

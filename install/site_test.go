@@ -151,7 +151,7 @@ func TestTheLocalScopeLeavesGitNothingToAdd(t *testing.T) {
 	if s.Settings() != shop+"/.claude/settings.local.json" || !slices.Equal(Find(s.Dir, s.WorkDir, s.Binary).Scopes, []Scope{Local}) {
 		t.Errorf("the hooks are in %s", s.Settings())
 	}
-	older := s.setup(Local.Settings(s.Dir, s.WorkDir))
+	older := s.file(Local.Settings(s.Dir, s.WorkDir)).Setup
 	check(t, older.do(older.register, older.AddSkill))
 	check(t, s.carryOut(s.Add(Options{})))
 	check(t, s.carryOut(s.Add(everything())))

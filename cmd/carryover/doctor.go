@@ -26,7 +26,7 @@ type doctorReport struct {
 
 func (c doctorCmd) Run(a *app) (err error) {
 	m := doctor.Machine{
-		Store: store.Store{Dir: a.storeDir}, ClaudeDir: a.claudeDir, StateDir: a.stateDir(), ManagedDir: cmp.Or(c.Managed, doctor.ManagedDir()),
+		Store: store.Store{Dir: a.storeDir}, Home: a.home, ClaudeDir: a.claudeDir, StateDir: a.stateDir(), ManagedDir: cmp.Or(c.Managed, doctor.ManagedDir()),
 		Service: a.service().Installed(), Cues: a.cueWalkEnv(), Getenv: a.getenv, Now: a.now(),
 	}
 	if m.WorkDir, err = os.Getwd(); err != nil {

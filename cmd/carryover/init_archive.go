@@ -36,7 +36,7 @@ func (r initRun) wantsImport() bool {
 	if r.flags.Import != nil {
 		return *r.flags.Import
 	}
-	files := transcript.Sessions(r.claudeDir)
+	files := transcript.NamedFolders(r.Store, r.claudeDir).Sessions()
 	if len(files) == 0 {
 		return false
 	}

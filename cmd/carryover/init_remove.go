@@ -5,37 +5,43 @@ import (
 	"fmt"
 
 	"github.com/carryover/carryover/hooks/journal"
+	"github.com/carryover/carryover/install"
+	"github.com/carryover/carryover/transcript"
 )
 
-func (r initRun) remove() error {
-	plan, err := r.Remove()
+func (r initRun) remove(jobs []job) (err error) {
+	files := r.showDiffs(jobs)
+	for _, j := range jobs {
+		for _, skill := range pending(j.Skills) {
+			r.out.Wrapped("", "The skill "+r.tilde(skill.Path)+" will be deleted.")
+			files++
+		}
+		if len(pending(j.Settings))+len(pending(j.Skills)) == 0 {
+			r.out.Wrapped("", "There is nothing of carryover's in "+r.tilde(j.site.Settings())+".")
+		}
+		for _, remark := range j.Remarks {
+			r.note(r.tilde(remark))
+		}
+	}
+	if files > 0 {
+		if err := r.confirm(); err != nil {
+			return err
+		}
+	}
+	for _, j := range jobs {
+		err = errors.Join(err, r.applySkills(j))
+		for _, change := range j.Settings {
+			err = errors.Join(err, r.apply(j.site, change, "Removed carryover from"))
+		}
+		err = errors.Join(err, j.site.MarkRemoved())
+	}
 	if err != nil {
-		return untouched(err)
-	}
-	for _, change := range pending(plan.Settings) {
-		r.showDiff(change)
-	}
-	for _, skill := range pending(plan.Skills) {
-		r.out.Wrapped("", "The skill "+r.tilde(skill.Path)+" will be deleted.")
-	}
-	nothing := len(pending(plan.Settings))+len(pending(plan.Skills)) == 0
-	if nothing {
-		r.out.Wrapped("", "There is nothing of carryover's in "+r.tilde(r.Settings())+".")
-	} else if err := r.confirm(); err != nil {
 		return err
 	}
-	// The skills go first, so that a folder made for the settings can follow them.
-	err = errors.Join(r.MarkTools(false), r.applySkills(plan.Skills))
-	for _, change := range plan.Settings {
-		err = errors.Join(err, r.apply(change, "Removed carryover from"))
-	}
-	if err != nil {
-		return err
-	}
-	if !nothing {
+	if files > 0 {
 		r.out.Wrapped("  ", "The archive and notes stay in "+r.tilde(r.Store.Dir)+".")
 	}
-	if r.noteOthers() || nothing {
+	if r.noteOthers() || files == 0 {
 		return nil
 	}
 	return journal.MarkRemoved(r.Store)
@@ -43,10 +49,18 @@ func (r initRun) remove() error {
 
 // noteOthers names what else of carryover's is installed, and reports whether
 // any of it registers hooks.
-func (r initRun) noteOthers() bool {
+func (r initRun) noteOthers() (hooked bool) {
 	found := r.found()
 	for _, scope := range found.Scopes {
 		r.note(fmt.Sprintf("Hooks remain in the %s settings: `carryover init --remove --scope %[1]s`", scope))
+	}
+	for _, host := range transcript.Hosts() {
+		for _, scope := range []install.Scope{install.User, install.Project} {
+			if host != transcript.ClaudeCode && r.site(host, scope).HasHooks() {
+				r.note(fmt.Sprintf("Hooks remain in %s: `carryover init --remove --host %s --scope %s`", host.Product(), host, scope))
+				hooked = true
+			}
+		}
 	}
 	if found.Plugin != "" {
 		r.note("The plugin remains: `claude plugin uninstall " + found.Plugin + "`")
@@ -54,5 +68,5 @@ func (r initRun) noteOthers() bool {
 	if r.service().Installed() {
 		r.note("The watcher's service remains: `carryover service remove`")
 	}
-	return found.Any()
+	return hooked || found.Any()
 }

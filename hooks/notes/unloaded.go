@@ -2,11 +2,13 @@ package notes
 
 import (
 	"cmp"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/carryover/carryover/hooks/claudeconfig"
+	"github.com/carryover/carryover/transcript"
 	"github.com/carryover/carryover/transcript/store"
 )
 
@@ -21,17 +23,50 @@ const (
 // in a CLAUDE.md. The session works in cwd, and its transcript is at that path.
 // Auto-memory is taken to be as the client has it by default.
 func Unloaded(list []Note, claudeDir, cwd, transcript string) []Note {
-	return UnloadedWith(claudeconfig.AutoMemory{}, list, claudeDir, cwd, transcript)
+	return Reader{ClaudeDir: claudeDir, Cwd: cwd, Transcript: transcript}.Unloaded(list)
 }
 
-// UnloadedWith is Unloaded for a client whose auto-memory may be off, or moved.
-func UnloadedWith(memory claudeconfig.AutoMemory, list []Note, claudeDir, cwd, transcript string) []Note {
+// Reader is a session that notes are told to.
+type Reader struct {
+	Host                       transcript.Host
+	ClaudeDir, Cwd, Transcript string
+	Memory                     claudeconfig.AutoMemory
+}
+
+// instructions returns the texts of the files that the host loads for the working
+// folder. Only Claude Code is sure to look above the repository.
+func (r Reader) instructions() (texts []string) {
+	for dir := r.Cwd; ; dir = filepath.Dir(dir) {
+		in := func(name string) string { return readText(filepath.Join(dir, name)) }
+		switch r.Host {
+		case transcript.ClaudeCode:
+			texts = append(texts, in("CLAUDE.md"), in("CLAUDE.local.md"), in(".claude/CLAUDE.md"))
+		case transcript.Codex:
+			texts = append(texts, cmp.Or(in("AGENTS.override.md"), in("AGENTS.md")))
+		case transcript.Gemini:
+			texts = append(texts, in("GEMINI.md"))
+		}
+		_, err := os.Lstat(filepath.Join(dir, ".git"))
+		switch top := dir == filepath.Dir(dir); {
+		case r.Host == transcript.ClaudeCode && top:
+			return append(texts, readText(filepath.Join(r.ClaudeDir, "CLAUDE.md")))
+		case r.Host != transcript.ClaudeCode && err == nil:
+			return texts
+		case top:
+			return texts[:1]
+		}
+	}
+}
+
+// Unloaded drops the notes that the reader's host gives it by itself.
+func (r Reader) Unloaded(list []Note) []Note {
+	memory := r.Memory
 	if len(list) == 0 {
 		return nil
 	}
 	indexes := map[string]string{}
 	indexOf := func(folder string) string {
-		if memory.Off || memory.Folder != "" && !claudeconfig.SamePath(folder, memory.Folder) {
+		if r.Host != transcript.ClaudeCode || memory.Off || memory.Folder != "" && !claudeconfig.SamePath(folder, memory.Folder) {
 			return ""
 		}
 		if _, ok := indexes[folder]; !ok {
@@ -41,15 +76,7 @@ func UnloadedWith(memory claudeconfig.AutoMemory, list []Note, claudeDir, cwd, t
 		}
 		return indexes[folder]
 	}
-	texts := []string{indexOf(cmp.Or(memory.Folder, MemoryFolder(transcript))), readText(filepath.Join(claudeDir, "CLAUDE.md"))}
-	for dir := cwd; ; dir = filepath.Dir(dir) {
-		for _, name := range []string{"CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md"} {
-			texts = append(texts, readText(filepath.Join(dir, name)))
-		}
-		if dir == filepath.Dir(dir) {
-			break
-		}
-	}
+	texts := append(r.instructions(), indexOf(cmp.Or(memory.Folder, MemoryFolder(r.Transcript))))
 	loaded := flat(strings.Join(texts, "\n"))
 	return slices.DeleteFunc(slices.Clone(list), func(n Note) bool {
 		return n.File != "" && lists(indexOf(filepath.Dir(n.File)), filepath.Base(n.File)) || strings.Contains(loaded, flat(n.Text))

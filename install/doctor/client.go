@@ -13,6 +13,9 @@ import (
 const oldestClient = "2.1.139"
 
 func (e *exam) checkClient(ctx context.Context) {
+	if e.withoutClaude() {
+		return
+	}
 	version, source := e.clientVersion(ctx)
 	switch numbers := parseVersion(version); {
 	case numbers == nil:

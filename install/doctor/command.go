@@ -15,9 +15,9 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/carryover/carryover/hooks/claudeconfig"
-	"github.com/carryover/carryover/hooks/journal"
 	"github.com/carryover/carryover/install"
 	"github.com/carryover/carryover/install/internal/settings"
+	"github.com/carryover/carryover/transcript"
 	"github.com/carryover/carryover/transcript/store"
 )
 
@@ -25,24 +25,29 @@ import (
 const patience = 20 * time.Second
 
 func (e *exam) checkCommand(ctx context.Context) {
+	e.checkPrograms(ctx, e.registered(), "Stop")
+	if e.found.Plugin != "" {
+		e.checkLauncher(ctx)
+	}
+}
+
+// checkPrograms tries each program that the files name, on one event of their host.
+func (e *exam) checkPrograms(ctx context.Context, files []layer, event string) {
 	var tried []string
-	for _, l := range e.registered() {
+	for _, l := range files {
 		for _, h := range l.Hooks(e.Binary) {
 			if program := e.program(h); !slices.Contains(tried, program) {
 				tried = append(tried, program)
-				e.checkProgram(ctx, l, program)
+				e.checkProgram(ctx, l, program, event)
 			}
 		}
-	}
-	if e.found.Plugin != "" {
-		e.checkLauncher(ctx)
 	}
 }
 
 // program returns what an entry runs, with a shell's usual expansions made.
 func (e *exam) program(h settings.Hook) string {
 	program := h.Words()[0]
-	if len(h.Args) > 0 {
+	if len(h.Args) > 0 || strings.HasPrefix(h.Command, "'") {
 		return program
 	}
 	if rest, ok := strings.CutPrefix(program, "~/"); ok {
@@ -56,7 +61,7 @@ func (e *exam) program(h settings.Hook) string {
 	})
 }
 
-func (e *exam) checkProgram(ctx context.Context, l layer, command string) {
+func (e *exam) checkProgram(ctx context.Context, l layer, command, event string) {
 	path, err := exec.LookPath(command)
 	if err != nil {
 		e.fail(l.repair(), "%s cannot be run: %v.", command, errors.Unwrap(err))
@@ -68,11 +73,11 @@ func (e *exam) checkProgram(ctx context.Context, l layer, command string) {
 		e.warn(l.repair(), "%s names %s, which is not this binary and was not tried.", l.path, command)
 		return
 	}
-	switch err := e.probe(ctx, path); {
+	switch err := e.probe(ctx, l.host, event, path); {
 	case err != nil:
 		e.fail(l.repair(), "%s does not work as a hook: %v.", command, err)
 	case !filepath.IsAbs(command):
-		e.warn(l.repair(), "%s runs here, but Claude Code may have another PATH or folder.", command)
+		e.warn(l.repair(), "%s runs here, but %s may have another PATH or folder.", command, l.host.Product())
 	case !same:
 		e.warn(l.repair(), "%s runs, but is not this binary.", command)
 	default:
@@ -96,7 +101,7 @@ func launcherIn(pluginDir string) string { return filepath.Join(pluginDir, "scri
 func (e *exam) checkLauncher(ctx context.Context) {
 	if dir := e.pluginDir(); dir == "" {
 		e.fail("run `claude plugin install "+e.found.Plugin+"`", "The plugin is enabled, but its files are not installed.")
-	} else if err := e.probe(ctx, "/bin/sh", launcherIn(dir)); err != nil {
+	} else if err := e.probe(ctx, transcript.ClaudeCode, "Stop", "/bin/sh", launcherIn(dir)); err != nil {
 		e.fail("put carryover on PATH or in ~/go/bin, as `make install` does", "The plugin cannot run the binary: %v.", err)
 	} else {
 		e.ok("The plugin finds and runs the binary.")
@@ -111,7 +116,10 @@ func (e *exam) inScratch(try func(storeDir string, env []string) error) error {
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
 	storeDir := filepath.Join(dir, "store")
-	env := []string{"CARRYOVER_HOME=" + storeDir, "CLAUDE_CONFIG_DIR=" + dir, "CARRYOVER_SWEEP=off"}
+	env := []string{"CARRYOVER_HOME=" + storeDir, "CARRYOVER_SWEEP=off"}
+	for _, host := range transcript.Hosts() {
+		env = append(env, host.Variable()+"="+dir)
+	}
 	for _, name := range []string{"PATH", "HOME", "GOBIN", "GOPATH", "SYSTEMROOT"} {
 		env = append(env, name+"="+e.Getenv(name))
 	}
@@ -119,13 +127,15 @@ func (e *exam) inScratch(try func(storeDir string, env []string) error) error {
 }
 
 // probe fires one hook against a scratch store, where it must leave its mark.
-func (e *exam) probe(ctx context.Context, command ...string) error {
-	const event = "Stop"
+func (e *exam) probe(ctx context.Context, host transcript.Host, event string, command ...string) error {
+	if command = append(command, "hook"); host != transcript.ClaudeCode {
+		command = append(command, "--host", host.String())
+	}
 	return e.inScratch(func(storeDir string, env []string) error {
 		_, err := output(ctx, func(cmd *exec.Cmd) {
 			cmd.Env, cmd.Stdin = env, strings.NewReader(`{"hook_event_name":"`+event+`","session_id":"doctor"}`)
-		}, append(command, "hook", event)...)
-		if err == nil && journal.LastFired(store.Store{Dir: storeDir}, event).IsZero() {
+		}, append(command, event)...)
+		if err == nil && lastFired(store.Store{Dir: storeDir}, host, event).IsZero() {
 			return errors.New("no hook ran")
 		}
 		return err

@@ -22,6 +22,7 @@ import (
 // Machine is what the doctor is to look at.
 type Machine struct {
 	Store      store.Store
+	Home       string // with Getenv, it gives the other hosts' folders
 	ClaudeDir  string
 	StateDir   string // the folder of .claude.json
 	ManagedDir string // where an administrator's settings are
@@ -75,6 +76,8 @@ func Run(ctx context.Context, m Machine) []Finding {
 		{"command", e.checkCommand, false},
 		{"switches", e.checkSwitches, false},
 		{"client", e.checkClient, false},
+		{"codex", e.checkCodex, false},
+		{"gemini", e.checkGemini, false},
 		{"store", e.checkStore, false},
 		{"config", e.checkConfig, true},
 		{"fired", e.checkFired, true},

@@ -18,6 +18,7 @@ import (
 	"github.com/carryover/carryover/install/internal/settings"
 	"github.com/carryover/carryover/testdata/fake"
 	"github.com/carryover/carryover/testdata/sandbox"
+	"github.com/carryover/carryover/transcript"
 )
 
 // workingHook does what the probe asks of the real binary.
@@ -105,12 +106,37 @@ func (p *patient) compacted(journaled journal.Kind, arrived bool) {
 
 // firstRelease returns the settings that the first release wrote.
 func firstRelease(binary string) string {
-	f, _ := settings.Parse("", nil)
+	f, _ := settings.ParseFor(transcript.ClaudeCode, "", nil)
 	f.Sync(binary, []hooks.Event{
 		{Name: "PreCompact", Timeout: 30}, {Name: "SubagentStop", Matcher: "^$", Timeout: 10}, {Name: "SessionStart", Timeout: 15},
 		{Name: "Stop", Timeout: 10}, {Name: "SessionEnd", Timeout: 5},
 	}, nil)
 	return string(f.Bytes())
+}
+
+// report returns each finding as "status check: message => fix".
+func (p *patient) report() (lines []string) {
+	for _, f := range Run(p.t.Context(), p.Machine) {
+		lines = append(lines, strings.ReplaceAll(fmt.Sprintf("%s %s: %s => %s", f.Status, f.Check, f.Message, f.Fix), p.root, "ROOT"))
+		if (f.Fix == "") != (f.Status == OK) {
+			p.t.Errorf("a fix belongs to every fault, and to nothing else: %+v", f)
+		}
+	}
+	return lines
+}
+
+// expect wants a finding that holds some text, and every other to be ok.
+func (p *patient) expect(want string) {
+	p.t.Helper()
+	report := p.report()
+	for _, line := range report {
+		if !strings.Contains(line, want) && !strings.HasPrefix(line, "ok ") {
+			p.t.Errorf("beside %q: %s", want, line)
+		}
+	}
+	if all := strings.Join(report, "\n"); !strings.Contains(all, want) {
+		p.t.Errorf("no %q in:\n%s", want, all)
+	}
 }
 
 func TestFindings(t *testing.T) {
@@ -255,22 +281,7 @@ func TestFindings(t *testing.T) {
 		t.Run("", func(t *testing.T) {
 			p := newPatient(t)
 			c.prepare(p)
-			var report []string
-			found := false
-			for _, f := range Run(t.Context(), p.Machine) {
-				line := strings.ReplaceAll(fmt.Sprintf("%s %s: %s => %s", f.Status, f.Check, f.Message, f.Fix), p.root, "ROOT")
-				if report = append(report, line); strings.Contains(line, c.want) {
-					found = true
-				} else if f.Status != OK {
-					t.Errorf("beside %q: %s", c.want, line)
-				}
-				if (f.Fix == "") != (f.Status == OK) {
-					t.Errorf("a fix belongs to every fault, and to nothing else: %s", line)
-				}
-			}
-			if !found {
-				t.Errorf("no %q in:\n%s", c.want, strings.Join(report, "\n"))
-			}
+			p.expect(c.want)
 		})
 	}
 }

@@ -14,20 +14,27 @@ import (
 )
 
 // registered returns the files that hold a hook of carryover's.
-func (e *exam) registered() []layer {
-	return slices.DeleteFunc(slices.Clone(e.layers), func(l layer) bool { return len(l.Hooks(e.Binary)) == 0 })
+func (e *exam) registered() []layer { return e.holdingHooks(e.layers) }
+
+func (e *exam) holdingHooks(layers []layer) []layer {
+	return slices.DeleteFunc(slices.Clone(layers), func(l layer) bool { return len(l.Hooks(e.Binary)) == 0 })
 }
 
 func (e *exam) installed() bool { return e.found.Plugin != "" || len(e.registered()) > 0 }
 
 // serves reports whether a hook for the event is registered in any settings.
-func (e *exam) serves(event hooks.Event) bool {
-	return slices.ContainsFunc(e.layers, func(l layer) bool {
+func (e *exam) serves(event hooks.Event) bool { return e.servedIn(e.layers, event) }
+
+func (e *exam) servedIn(layers []layer, event hooks.Event) bool {
+	return slices.ContainsFunc(layers, func(l layer) bool {
 		return slices.ContainsFunc(l.Hooks(e.Binary), func(h settings.Hook) bool { return h.Serves(event) })
 	})
 }
 
 func (e *exam) checkHooks(context.Context) {
+	if e.withoutClaude() {
+		return
+	}
 	if !e.installed() {
 		e.fail("run `carryover init`", "No hook is registered.")
 		return
@@ -108,7 +115,7 @@ func (e *exam) checkEntries(l layer) {
 		if h.Event == "SubagentStop" && h.Matcher == olderMatcher && len(e.missing()) > 0 {
 			continue // checkHooks names it
 		}
-		row := slices.IndexFunc(hooks.Events(), h.Current)
+		row := slices.IndexFunc(hooks.EventsOf(l.host), h.Current)
 		if row < 0 || slices.Contains(seen, row) {
 			stale = append(stale, h.Event)
 		}

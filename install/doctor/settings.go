@@ -7,6 +7,7 @@ import (
 	"github.com/carryover/carryover/hooks/claudeconfig"
 	"github.com/carryover/carryover/install"
 	"github.com/carryover/carryover/install/internal/settings"
+	"github.com/carryover/carryover/transcript"
 )
 
 // managed is the scope of an administrator's settings, which init never writes.
@@ -18,6 +19,7 @@ func ManagedDir() string { return claudeconfig.ManagedDir() }
 // layer is one settings file. If it cannot be read, it sets nothing.
 type layer struct {
 	*settings.File
+	host  transcript.Host
 	scope install.Scope
 	path  string
 	err   error
@@ -34,7 +36,7 @@ func readLayers(m Machine) []layer {
 		if err != nil {
 			f = new(settings.File)
 		}
-		layers = append(layers, layer{f, scope, path, err})
+		layers = append(layers, layer{File: f, scope: scope, path: path, err: err})
 	}
 	for _, scope := range []install.Scope{install.User, install.Project, install.Local} {
 		for _, path := range scope.Files(m.ClaudeDir, m.WorkDir) {
@@ -49,7 +51,11 @@ func readLayers(m Machine) []layer {
 
 // setting returns the value that holds at a path of keys, and the file it is from.
 func (e *exam) setting(path ...string) (value string, from layer) {
-	for _, l := range e.layers {
+	return settingIn(e.layers, path...)
+}
+
+func settingIn(layers []layer, path ...string) (value string, from layer) {
+	for _, l := range layers {
 		if v, ok := l.Value(path...); ok {
 			value, from = v, l
 		}
@@ -67,13 +73,17 @@ func (e *exam) variable(name string) (value, source string) {
 
 // repair returns the fix for the entries in a file.
 func (l layer) repair() string {
-	switch l.scope {
-	case install.User:
-		return "run `carryover init`"
-	case managed:
+	if l.scope == managed {
 		return "give your administrator what `carryover init --print` prints"
 	}
-	return "run `carryover init --scope " + string(l.scope) + "`"
+	command := "carryover init"
+	if l.host != transcript.ClaudeCode {
+		command += " --host " + l.host.String()
+	}
+	if l.scope != install.User {
+		command += " --scope " + string(l.scope)
+	}
+	return "run `" + command + "`"
 }
 
 func (e *exam) checkSettings(context.Context) {

@@ -15,14 +15,17 @@ func (e *exam) checkSwitches(context.Context) {
 	managedHooks := slices.ContainsFunc(e.registered(), func(l layer) bool { return l.scope == managed })
 	exempt := managedHooks || e.found.Plugin != "" && enabledBy.scope == managed
 
+	if value, source := e.variable("CARRYOVER_DISABLE"); hooks.IsOn(value) {
+		e.fail("unset CARRYOVER_DISABLE there", "CARRYOVER_DISABLE=%s in %s silences carryover's hooks.", value, source)
+	}
+	if e.withoutClaude() {
+		return
+	}
 	if off, from := e.setting("disableAllHooks"); off == "true" && (from.scope == managed || !exempt) {
 		e.fail("remove disableAllHooks from that file", "disableAllHooks in %s turns every hook off.", from.path)
 	}
 	if only, from := e.setting("allowManagedHooksOnly"); only == "true" && from.scope == managed && !exempt {
 		e.fail(from.repair(), "allowManagedHooksOnly in %s turns off all hooks but the administrator's.", from.path)
-	}
-	if value, source := e.variable("CARRYOVER_DISABLE"); hooks.IsOn(value) {
-		e.fail("unset CARRYOVER_DISABLE there", "CARRYOVER_DISABLE=%s in %s silences carryover's hooks.", value, source)
 	}
 	if from, ok := e.pluginsOnly("hooks"); ok && !exempt && e.found.Plugin == "" {
 		e.fail("install the plugin, or "+from.repair(), "strictPluginOnlyCustomization in %s turns off the hooks in your own settings.", from.path)

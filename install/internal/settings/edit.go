@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 
@@ -42,15 +43,20 @@ func (f *File) drop(original *File, path []string, stale func(name string, v *hu
 // goes gives a value that was emptied its old white space, or reports that it is
 // ours to delete. original is the file before our first change, or nil if unknown.
 func goes(original *File, v *hujson.Value, path ...string) bool {
-	*tail(v) = nil
-	if original == nil {
-		return true
+	comments, _ := splitComments(*tail(v))
+	if len(comments) == 0 {
+		*tail(v) = nil
 	}
-	old := find(&original.root, path...)
+	var old *hujson.Value
+	if original != nil {
+		old = find(&original.root, path...)
+	}
 	if old == nil || old.Value.Kind() != v.Value.Kind() || len(children(old)) > 0 {
-		return true
+		return len(comments) == 0
 	}
-	*tail(v) = *tail(old)
+	if before, _ := splitComments(*tail(old)); bytes.Equal(before, comments) {
+		*tail(v) = *tail(old)
+	}
 	return false
 }
 

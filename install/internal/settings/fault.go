@@ -13,6 +13,7 @@ import (
 	"github.com/tailscale/hujson"
 
 	"github.com/carryover/carryover/hooks"
+	"github.com/carryover/carryover/transcript"
 )
 
 // Fault is a place at which a file stops being settings.
@@ -30,14 +31,11 @@ func (f *Fault) Hint() string { return f.hint }
 func faultAt(data []byte, offset int, cause string) *Fault {
 	before := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data[:offset]))
 	line := before[strings.LastIndexByte(before, '\n')+1:]
-	return &Fault{
-		Line: strings.Count(before, "\n") + 1, Column: utf8.RuneCountInString(line) + 1, Cause: cause,
-		hint: "Claude Code ignores every hook in this file until that is mended",
-	}
+	return &Fault{Line: strings.Count(before, "\n") + 1, Column: utf8.RuneCountInString(line) + 1, Cause: cause}
 }
 
 // checkSyntax demands strict JSON, and names the slips that people make.
-func checkSyntax(data []byte) error {
+func checkSyntax(data []byte) *Fault {
 	syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data, new(json.RawMessage)))
 	if !ok {
 		return nil
@@ -90,19 +88,25 @@ func wide(data []byte) bool {
 }
 
 // checkShape demands the types of what Sync adds to.
-func checkShape(data []byte, root *hujson.Value) error {
-	wrong := func(v *hujson.Value, cause string) error {
-		fault := faultAt(data, v.StartOffset, cause)
-		fault.hint = "`carryover init --print` shows the shape that Claude Code expects"
+func (f *File) checkShape() *Fault {
+	root := &f.root
+	wrong := func(v *hujson.Value, cause string) *Fault {
+		fault := faultAt(f.text, v.StartOffset, cause)
+		fault.hint = "`carryover init --print` shows the shape that " + f.host.Product() + " expects"
 		return fault
 	}
 	if root.Value.Kind() != '{' {
 		return wrong(root, "the settings are not a JSON object")
 	}
+	for _, m := range members(root) {
+		if f.host == transcript.Codex && key(m) != "hooks" && key(m) != "description" {
+			return faultAt(f.text, m.Name.StartOffset, fmt.Sprintf("the key %q, which does not belong at the top", key(m)))
+		}
+	}
 	if v := find(root, "hooks"); v != nil && v.Value.Kind() != '{' {
 		return wrong(v, `"hooks" is not an object`)
 	}
-	for _, event := range hooks.Events() {
+	for _, event := range hooks.EventsOf(f.host) {
 		if v := find(root, "hooks", event.Name); v != nil && v.Value.Kind() != '[' {
 			return wrong(v, fmt.Sprintf("%q is not a list", event.Name))
 		}

@@ -2,25 +2,25 @@ package settings
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/tailscale/hujson"
-	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/carryover/carryover/hooks"
-	"github.com/carryover/carryover/hooks/claudeconfig"
+	"github.com/carryover/carryover/transcript"
 )
 
 // Hook is one of carryover's entries in a file.
 type Hook struct {
-	Event   string
-	Matcher string
-	Command string
-	Args    []string // none if Command is a line for a shell
+	Event        string
+	Group, Index int // its place in the event's list, and in that group
+	Matcher      string
+	Command      string
+	Args         []string // none if Command is a line for a shell
 
+	host  transcript.Host
 	value *hujson.Value
 }
 
@@ -29,10 +29,10 @@ type Hook struct {
 func (f *File) Hooks(binary string) []Hook {
 	var found []Hook
 	for _, event := range slices.Compact(slices.Sorted(slices.Values(f.Keys("hooks")))) {
-		for _, group := range children(find(&f.root, "hooks", event)) {
-			for _, v := range children(find(group, "hooks")) {
+		for i, group := range children(find(&f.root, "hooks", event)) {
+			for j, v := range children(find(group, "hooks")) {
 				if h := hookOf(v); h.ours(binary) {
-					h.Event, h.Matcher = event, text(find(group, "matcher"))
+					h.host, h.Event, h.Group, h.Index, h.Matcher = f.host, event, i, j, text(find(group, "matcher"))
 					found = append(found, h)
 				}
 			}
@@ -49,11 +49,33 @@ func hookOf(v *hujson.Value) Hook {
 	return h
 }
 
-// Does reports whether h, when it runs, does the work of e. A bare `hook` does
-// all that its event has.
+// Field returns a string or number of the entry, as text.
+func (h Hook) Field(name string) string { return text(find(h.value, name)) }
+
+// Seconds returns the entry's timeout, or 0.
+func (h Hook) Seconds() float64 {
+	timeout, _ := strconv.ParseFloat(h.Field("timeout"), 64)
+	return timeout / float64(ticksPerSecond(h.host))
+}
+
+func ticksPerSecond(host transcript.Host) int {
+	if host == transcript.Gemini {
+		return 1000
+	}
+	return 1
+}
+
+// Does reports whether h, when it runs, does the work of e. Without a word for
+// the event, it does all that its event has.
 func (h Hook) Does(e hooks.Event) bool {
-	words := h.Words()
-	return h.Event == e.Name && (len(words) == 2 || words[2] == e.Arg())
+	rest := h.Words()[2:]
+	if h.host != transcript.ClaudeCode {
+		if len(h.Args) > 0 || len(rest) < 2 || rest[0] != "--host" || rest[1] != h.host.String() {
+			return false
+		}
+		rest = rest[2:]
+	}
+	return h.Event == e.Name && (len(rest) == 0 || rest[0] == e.Arg())
 }
 
 // Serves reports whether the client runs h on the occasions that e asks for.
@@ -61,18 +83,21 @@ func (h Hook) Serves(e hooks.Event) bool {
 	return h.Does(e) && (h.Matcher == e.Matcher || h.Matcher == "*" && e.Matcher == "")
 }
 
-// Current reports whether h is as Sync would write it for its own Command. A
-// longer timeout and a status message are the user's to choose.
+// Current reports whether h is as Sync would write it for its own program. A
+// longer timeout and a label are the user's to choose.
 func (h Hook) Current(e hooks.Event) bool {
+	known := []string{"type", "command", "args", "timeout", "statusMessage"}
+	if h.host == transcript.Gemini {
+		known = append(known, "name", "description")
+	}
 	for _, m := range members(h.value) {
-		if !slices.Contains([]string{"type", "command", "args", "timeout", "statusMessage"}, key(m)) {
+		if !slices.Contains(known, key(m)) {
 			return false
 		}
 	}
-	timeout := find(h.value, "timeout")
-	seconds, _ := strconv.ParseFloat(text(timeout), 64)
-	return h.Serves(e) && text(find(h.value, "type")) == "command" && slices.Equal(h.Args, []string{"hook", e.Arg()}) &&
-		seconds >= float64(e.Timeout) && timeout.Value.Kind() == '0'
+	return h.Serves(e) && h.Field("type") == "command" && h.Command == commandFor(h.host, h.Words()[0], e) &&
+		(h.host != transcript.ClaudeCode || slices.Equal(h.Args, []string{"hook", e.Arg()})) &&
+		h.Seconds() >= float64(e.Timeout) && find(h.value, "timeout").Value.Kind() == '0'
 }
 
 // Words returns the program and its arguments. Those of a line for a shell are
@@ -90,49 +115,21 @@ func (h Hook) ours(binary string) bool {
 	return len(words) >= 2 && words[1] == "hook" && isUs(words[0], binary)
 }
 
-func isUs(program, binary string) bool {
-	name := program[strings.LastIndexAny(program, `/\`)+1:]
-	return name == "carryover" || strings.EqualFold(name, "carryover.exe") ||
-		filepath.IsAbs(program) && binary != "" && claudeconfig.SamePath(program, binary)
-}
-
-// shellWords returns the words of a line that is one command, perhaps followed
-// by `|| true`. A line that does more is somebody's own work, and gives none.
-func shellWords(line string) []string {
-	file, err := syntax.NewParser().Parse(strings.NewReader(line), "")
-	if err != nil || len(file.Stmts) != 1 {
-		return nil
-	}
-	source := func(n syntax.Node) string {
-		end := min(int(n.End().Offset()), len(line))
-		return line[min(int(n.Pos().Offset()), end):end]
-	}
-	command := file.Stmts[0].Cmd
-	if or, ok := command.(*syntax.BinaryCmd); ok && or.Op == syntax.OrStmt && source(or.Y) == "true" {
-		command = or.X.Cmd
-	}
-	call, ok := command.(*syntax.CallExpr)
-	if !ok {
-		return nil
-	}
-	var words []string
-	for _, word := range call.Args {
-		words = append(words, strings.Trim(source(word), `"'`))
-	}
-	return words
-}
-
 // The sources below are indented with tabs, for layout.render.
 
-func hookSource(command string, e hooks.Event) string {
-	return fmt.Sprintf("{\n\t\"type\": \"command\",\n\t\"command\": %s,\n\t\"args\": [\"hook\", %q],\n\t\"timeout\": %d\n}",
-		[]byte(hujson.String(command)), e.Arg(), e.Timeout)
+func (f *File) hookSource(binary string, e hooks.Event) string {
+	args := ""
+	if f.host == transcript.ClaudeCode {
+		args = fmt.Sprintf("\t\"args\": [\"hook\", %q],\n", e.Arg())
+	}
+	return fmt.Sprintf("{\n\t\"type\": \"command\",\n\t\"command\": %s,\n%s\t\"timeout\": %d\n}",
+		quoted(commandFor(f.host, binary, e)), args, e.Timeout*ticksPerSecond(f.host))
 }
 
-func groupSource(command string, e hooks.Event) string {
+func (f *File) groupSource(binary string, e hooks.Event) string {
 	matcher := ""
 	if e.Matcher != "" {
-		matcher = fmt.Sprintf("\t\"matcher\": %s,\n", []byte(hujson.String(e.Matcher)))
+		matcher = "\t\"matcher\": " + quoted(e.Matcher) + ",\n"
 	}
-	return "{\n" + matcher + "\t\"hooks\": [\n\t\t" + strings.ReplaceAll(hookSource(command, e), "\n", "\n\t\t") + "\n\t]\n}"
+	return "{\n" + matcher + "\t\"hooks\": [\n\t\t" + strings.ReplaceAll(f.hookSource(binary, e), "\n", "\n\t\t") + "\n\t]\n}"
 }

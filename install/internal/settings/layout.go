@@ -24,16 +24,17 @@ func layoutOf(root *hujson.Value) layout {
 	return layout{"\n", "  "}
 }
 
-// splitLead returns the last line break in white space, and what follows it.
+// splitLead returns the last line break before a token, and the indentation after it.
 func splitLead(space []byte) (newline, indent string) {
 	end := bytes.LastIndexAny(space, "\r\n") + 1
+	indent = string(space[end : len(space)-len(bytes.TrimLeft(space[end:], " \t"))])
 	switch {
 	case end == 0:
 		return "", ""
 	case bytes.HasSuffix(space[:end], []byte("\r\n")):
-		return "\r\n", string(space[end:])
+		return "\r\n", indent
 	}
-	return string(space[end-1 : end]), string(space[end:])
+	return string(space[end-1 : end]), indent
 }
 
 // render parses source, which is indented with tabs, as a value that follows
@@ -54,14 +55,19 @@ func (l layout) render(source string, before []byte) hujson.Value {
 // below the root. It returns the new value.
 func (l layout) add(parent *hujson.Value, depth int, name, source string) *hujson.Value {
 	var before hujson.Extra
+	comments, space := splitComments(*tail(parent))
+	movable := len(comments) == 0 || startsLine(space)
 	if n := len(children(parent)); n > 0 {
 		newline, indent := splitLead(*lead(parent, n-1))
 		before = hujson.Extra(newline + indent)
-	} else if l.newline != "" {
+	} else if l.newline != "" && movable {
 		before = hujson.Extra(l.newline + strings.Repeat(l.unit, depth+1))
-		*tail(parent) = hujson.Extra(l.newline + strings.Repeat(l.unit, depth))
+		space = hujson.Extra(l.newline + strings.Repeat(l.unit, depth))
 	}
 	v := l.render(source, before)
+	if len(before) > 0 && movable { // a comment on the last entry stays with it
+		before, *tail(parent) = append(comments, before...), space
+	}
 	switch c := parent.Value.(type) {
 	case *hujson.Object:
 		if len(before) > 0 {

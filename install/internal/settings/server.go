@@ -1,6 +1,9 @@
 package settings
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/tailscale/hujson"
 )
 
@@ -46,4 +49,23 @@ func (f *File) SetServer(binary string, table ...string) error {
 // DropServer undoes SetServer.
 func (f *File) DropServer(original *File, table ...string) {
 	f.drop(original, table, func(name string, _ *hujson.Value) bool { return name == ServerName })
+}
+
+// TrustServer sets whether Gemini CLI calls the entry's tools without asking. The
+// trust is limited to the present tools.
+func (f *File) TrustServer(on bool, table ...string) {
+	path := append(slices.Clone(table), ServerName)
+	if trust, _ := f.Value(append(path, "trust")...); on == (trust == "true") {
+		return
+	}
+	server := find(&f.root, path...)
+	deleteFunc(server, func(name string, _ *hujson.Value) bool { return name == "trust" })
+	if !on {
+		return
+	}
+	l := layoutOf(&f.root)
+	if find(server, "includeTools") == nil {
+		l.add(server, len(path), "includeTools", `["`+strings.Join(Tools(), `", "`)+`"]`)
+	}
+	l.add(server, len(path), "trust", "true")
 }

@@ -1,9 +1,10 @@
-// Package settings reads Claude Code's settings.json and edits carryover's
-// hooks in it. Every byte that is not part of one of those hooks stays.
+// Package settings reads a host's JSON settings and edits carryover's entries in
+// them. Every byte that is not part of one of those entries stays.
 package settings
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,6 +12,7 @@ import (
 	"github.com/tailscale/hujson"
 
 	"github.com/carryover/carryover/hooks/claudeconfig"
+	"github.com/carryover/carryover/transcript"
 	"github.com/carryover/carryover/transcript/store"
 )
 
@@ -21,6 +23,7 @@ const whitespace = " \t\r\n"
 
 // File is the content of one settings file.
 type File struct {
+	host  transcript.Host
 	path  string
 	text  []byte // as it was read, to place a fault in
 	mark  string // the byte-order mark, if there is one
@@ -28,44 +31,50 @@ type File struct {
 	root  hujson.Value
 }
 
-// Load reads and parses the file at path. A missing file is a blank one.
-func Load(path string) (*File, error) {
+// Load is LoadFor Claude Code.
+func Load(path string) (*File, error) { return LoadFor(transcript.ClaudeCode, path) }
+
+// LoadFor reads and parses a host's file at path. A missing file is a blank one.
+func LoadFor(host transcript.Host, path string) (*File, error) {
 	data, err := store.ReadFile(path, MaxSize)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	return Parse(path, data)
+	return ParseFor(host, path, data)
 }
 
-// Parse reads a file as strictly as Claude Code does. Its error wraps a
-// *Fault, and starts with path, line and column.
-func Parse(path string, data []byte) (*File, error) {
-	f, err := parse(data)
-	if err != nil {
-		return nil, fmt.Errorf("%s:%w", path, err)
+// ParseFor reads a file as strictly as its host does. Its error wraps a *Fault,
+// and starts with path, line and column.
+func ParseFor(host transcript.Host, path string, data []byte) (*File, error) {
+	f := &File{host: host, path: path}
+	if fault := f.parse(data); fault != nil {
+		fault.hint = cmp.Or(fault.hint, host.Product()+" ignores every hook in this file until that is mended")
+		return nil, fmt.Errorf("%s:%w", path, fault)
 	}
-	f.path = path
 	return f, nil
 }
 
-func parse(data []byte) (*File, error) {
-	mark, text := claudeconfig.Decode(data)
-	f := &File{mark: mark}
-	if f.blank = len(bytes.Trim(text, whitespace)) == 0; f.blank {
-		text = []byte("{}\n")
+func (f *File) parse(data []byte) *Fault {
+	if f.mark, f.text = claudeconfig.Decode(data); f.mark != "" && f.host != transcript.ClaudeCode {
+		return &Fault{1, 1, "a byte-order mark, which " + f.host.Product() + " cannot read", "save the file as UTF-8 without one"}
 	}
-	if err := checkSyntax(text); err != nil {
-		return nil, err
+	if f.blank = len(bytes.Trim(f.text, whitespace)) == 0; f.blank {
+		f.text = []byte("{}\n")
 	}
+	strict := f.text
+	if f.host == transcript.Gemini {
+		strict = uncommented(strict)
+	}
+	if fault := checkSyntax(strict); fault != nil {
+		return fault
+	}
+	end := len(bytes.TrimRight(strict, whitespace)) // hujson wants a line break after a last comment
 	var err error
-	f.text = text
-	if f.root, err = hujson.Parse(text); err != nil {
-		return nil, faultAt(text, 0, err.Error())
+	if f.root, err = hujson.Parse(f.text[:end]); err != nil {
+		return faultAt(f.text, 0, err.Error())
 	}
-	if err := checkShape(text, &f.root); err != nil {
-		return nil, err
-	}
-	return f, nil
+	f.root.AfterExtra = f.text[end:]
+	return f.checkShape()
 }
 
 // Bytes returns the file's content.
@@ -74,8 +83,10 @@ func (f *File) Bytes() []byte { return claudeconfig.Encode(f.mark, f.root.Pack()
 // Blank reports whether the file held nothing but white space when it was read.
 func (f *File) Blank() bool { return f.blank }
 
-// Empty reports whether the file sets nothing.
-func (f *File) Empty() bool { return len(members(&f.root)) == 0 }
+// Empty reports whether the file holds no setting and no comment.
+func (f *File) Empty() bool {
+	return len(members(&f.root)) == 0 && !bytes.Contains(f.root.Pack(), []byte("/"))
+}
 
 // Value returns the string, number or boolean at a path of keys, as text.
 func (f *File) Value(path ...string) (string, bool) {

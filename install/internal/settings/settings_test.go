@@ -11,6 +11,7 @@ import (
 
 	"github.com/carryover/carryover/hooks"
 	"github.com/carryover/carryover/hooks/claudeconfig"
+	"github.com/carryover/carryover/transcript"
 )
 
 const (
@@ -18,6 +19,8 @@ const (
 	utf8Mark  = "\xef\xbb\xbf"
 	utf16Mark = "\xff\xfe"
 )
+
+func parse(data []byte) (*File, error) { return ParseFor(transcript.ClaudeCode, "", data) }
 
 func stop() []hooks.Event { return []hooks.Event{{Name: "Stop", Timeout: 10}} }
 

@@ -28,13 +28,13 @@ func (f *File) Sync(binary string, events []hooks.Event, original *File) {
 func (f *File) register(l layout, binary string, e hooks.Event) hujson.ValueTrimmed {
 	found := slices.DeleteFunc(f.Hooks(binary), func(h Hook) bool { return !h.Serves(e) })
 	for _, h := range found {
-		if h.Command == binary && h.Current(e) {
+		if h.Command == commandFor(f.host, binary, e) && h.Current(e) {
 			return h.value.Value
 		}
 	}
 	if len(found) > 0 {
 		v := found[0].value
-		v.Value = l.render(hookSource(binary, e), v.BeforeExtra).Value
+		v.Value = l.render(f.hookSource(binary, e), v.BeforeExtra).Value
 		return v.Value
 	}
 	all := find(&f.root, "hooks")
@@ -45,7 +45,7 @@ func (f *File) register(l layout, binary string, e hooks.Event) hujson.ValueTrim
 	if groups == nil {
 		groups = l.add(all, 1, e.Name, "[]")
 	}
-	return elements(find(l.add(groups, 2, "", groupSource(binary, e)), "hooks"))[0].Value
+	return elements(find(l.add(groups, 2, "", f.groupSource(binary, e)), "hooks"))[0].Value
 }
 
 // prune deletes the stale entries. It looks under repeated keys too, where a

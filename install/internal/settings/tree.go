@@ -1,10 +1,6 @@
 package settings
 
-import (
-	"slices"
-
-	"github.com/tailscale/hujson"
-)
+import "github.com/tailscale/hujson"
 
 // These functions take nil, or a value of another type, as one with nothing in it.
 
@@ -86,23 +82,52 @@ func tail(v *hujson.Value) *hujson.Extra {
 }
 
 // deleteFunc deletes the children for which drop is true, and reports whether
-// that left none where there had been some.
+// that left none where there had been some. Comments around them stay.
 func deleteFunc(v *hujson.Value, drop func(name string, child *hujson.Value) bool) (emptied bool) {
 	list := children(v)
 	if len(list) == 0 {
 		return false
 	}
 	first := *lead(v, 0)
+	var orphans []byte // comments, on their way to the next child that stays
+	dropped := func(name string, before *hujson.Extra, child *hujson.Value) bool {
+		if !drop(name, child) {
+			*before, orphans = afterComments(orphans, *before), nil
+			return false
+		}
+		for _, between := range [][]byte{*before, child.AfterExtra} {
+			if comments, _ := splitComments(between); len(comments) > 0 {
+				orphans = afterComments(orphans, comments)
+			}
+		}
+		return true
+	}
 	switch c := v.Value.(type) {
 	case *hujson.Object:
-		c.Members = slices.DeleteFunc(c.Members, func(m hujson.ObjectMember) bool { return drop(key(m), &m.Value) })
+		c.Members = without(c.Members, func(m *hujson.ObjectMember) bool { return dropped(key(*m), &m.Name.BeforeExtra, &m.Value) })
 	case *hujson.Array:
-		c.Elements = slices.DeleteFunc(c.Elements, func(e hujson.Value) bool { return drop("", &e) })
+		c.Elements = without(c.Elements, func(e *hujson.Value) bool { return dropped("", &e.BeforeExtra, e) })
 	}
+	*tail(v) = afterComments(orphans, *tail(v))
 	if list = children(v); len(list) == 0 {
 		return true
 	}
-	*lead(v, 0) = first
-	list[len(list)-1].AfterExtra = nil // or hujson writes a trailing comma
+	if !hasComments(first) && !hasComments(*lead(v, 0)) {
+		*lead(v, 0) = first
+	}
+	last := list[len(list)-1]
+	comments, _ := splitComments(last.AfterExtra)
+	*tail(v), last.AfterExtra = afterComments(comments, *tail(v)), nil // or hujson writes a trailing comma
 	return false
+}
+
+// without is slices.DeleteFunc with a test that may change what it keeps.
+func without[T any](list []T, drop func(*T) bool) []T {
+	kept := list[:0]
+	for i := range list {
+		if !drop(&list[i]) {
+			kept = append(kept, list[i])
+		}
+	}
+	return kept
 }
