@@ -13,8 +13,11 @@ import (
 	"github.com/carryover/carryover/transcript/store"
 )
 
-// briefing tells a new session what earlier ones in its project kept.
-func (h *hook) briefing() reply {
+// briefing is all that a new session is told of earlier ones in its project.
+func (h *hook) briefing() reply { return h.withHandoff(h.notesBriefing()) }
+
+// notesBriefing tells what they kept.
+func (h *hook) notesBriefing() reply {
 	project := h.home()
 	if project == "" || h.Replay || h.Store.Check() != nil {
 		return reply{}

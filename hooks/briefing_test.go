@@ -45,7 +45,7 @@ func TestBriefingNamesWhatTheLastSessionLeft(t *testing.T) {
 	r.expect(next.begin("startup"), "left 1 failing command", "carryover digest s1 --boundary 0", "!Fix the refunds")
 	next.Turn("Something else.")
 	next.save().fire("SessionEnd")
-	r.wantSilence(r.next("s3").begin("startup"))
+	r.expect(r.next("s3").begin("startup"), "resume s2", "!failing command")
 }
 
 func TestNotesOnTheFoldersInUseJoinTheDigest(t *testing.T) {

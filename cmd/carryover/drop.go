@@ -73,7 +73,7 @@ func findNote(w workplace, project, id string) (notes.Note, bool) {
 func usersAlone(what string) error {
 	return hinted{
 		errors.New("only the user can " + what + "; nothing was changed yet"),
-		"if you typed this command alone after a !, it takes effect with your next message",
+		"if the user typed this command alone after a !, a hook carries it out by the end of the next reply",
 	}
 }
 
