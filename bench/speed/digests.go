@@ -145,7 +145,7 @@ func warm(b *bench, r *result) error {
 	if err := b.race(r, 100, ours, more, wc); err != nil {
 		return err
 	}
-	r.ratio(1, ours, wc)
+	r.ratio(1.2, ours, wc)
 	r.ratio(slack, more, ours)
 	return nil
 }

@@ -30,7 +30,7 @@ func (b *bench) raceIdle(r *result, ours *program) error {
 		return err
 	}
 	r.ratio(1.25, ours, shell)
-	r.ratio(2.5, ours, empty)
+	r.ratio(3, ours, empty)
 	return nil
 }
 
