@@ -11,7 +11,7 @@ func inAddress(s string, i, end int) span {
 	stop := authorityEnd(ahead(s, end, 96), end+1)
 	rest := s[end+1 : stop]
 	// Go's MySQL driver: user:password@tcp(host)/db
-	for _, network := range [...]string{"@tcp(", "@unix(", "@cloudsql(", "@/"} {
+	for _, network := range [...]string{"@tcp(", "@unix(", "@cloudsql(", "@(", "@/"} {
 		if sign := strings.Index(rest, network); sign > 0 && !placeholder(rest[:sign]) && (network != "@/" || generated(rest[:sign])) {
 			return span{end + 1, end + 1 + sign, "password"}
 		}

@@ -13,6 +13,7 @@ const (
 	following                 // -p X, -pX or -p=X
 	anySecret                 // the same, for what need not be a password
 	userColon                 // -u user:X
+	userComma                 // -u user,X
 	userSign                  // -U user%X
 	cookieList                // -b 'a=X; b=Y'
 	passPrefix                // -passin pass:X
@@ -46,8 +47,8 @@ var commands = [...]struct {
 	{"valkey-cli", "", "-a", following},
 	{"sqlcmd", "", "-P", following},
 	{"ipmitool", "", "-P", following},
-	{"mosquitto_pub", "", "-P", following},
-	{"mosquitto_sub", "", "-P", following},
+	{"mosquitto_pub", "", "-P", following}, //nolint:misspell // its name
+	{"mosquitto_sub", "", "-P", following}, //nolint:misspell // its name
 	{"zip", "", "-P", following},
 	{"unzip", "", "-P", following},
 	{"ldapsearch", "", "-w", following},
@@ -68,6 +69,7 @@ var commands = [...]struct {
 	{"aws", "secretsmanager", "--secret-string", anySecret},
 	{"aws", "set", "aws_secret_access_key", anySecret},
 	{"security", "add-generic-password", "-w", following},
+	{"lftp", "", "-u", userComma},
 	{"sudo", "-S", "<<<", following},
 	{"curl", "", "-u", userColon},
 	{"curl", "", "--user", userColon},
@@ -185,6 +187,9 @@ func (m *masker) operand(i int, how operand) span {
 			return span{}
 		}
 	case anySecret:
+		if at(s, start) == '-' {
+			return span{}
+		}
 		return m.value(start, tell{kind: "secret"}, certain)
 	case following:
 		if strings.HasPrefix(s[start:], "-String ") {
@@ -193,9 +198,9 @@ func (m *masker) operand(i int, how operand) span {
 		if at(s, start) == '-' || start == i && !isWord(at(s, i)) && !isQuote(at(s, i)) {
 			return span{}
 		}
-	case userColon, userSign:
+	case userColon, userSign, userComma:
 		sign := runEnd(s, inside, `.@${}\/`)
-		if c := at(s, sign); c != ':' && (how == userColon || c != '%') {
+		if c := at(s, sign); c != ':' && (how != userSign || c != '%') && (how != userComma || c != ',') {
 			return span{}
 		}
 		if next := at(s, sign+1); next <= ' ' || isQuote(next) && inside > start { // a token as the user's name

@@ -34,6 +34,9 @@ func (m *masker) authorization(n name) span {
 	scheme := ""
 	if at(s, end) == ' ' && end > start && end-start <= 24 && isLetter(s[start]) && (!generated(s[start:end]) || isPair(ahead(s, end, 32)[end+1:])) {
 		scheme, start = strings.ToLower(s[start:end]), end+1
+		if joined := skipAny(s, start, `"' +.`); strings.ContainsAny(s[start:joined], "+.") && isQuote(s[joined-1]) { // "Basic " + "X"
+			start = joined
+		}
 		end = runEnd(ahead(s, start, 64), start, more)
 	}
 	v := s[start:end]
@@ -78,6 +81,23 @@ func cookiePairs(s string, i int) span {
 		return span{}
 	}
 	return span{i, end, "cookie"}
+}
+
+// cookieMap finds the first value of cookies={"name": "X"} that looks generated.
+func (m *masker) cookieMap(n name) span {
+	s := ahead(m.s, n.end, 512)
+	i := assigned(s, n.end)
+	if i == 0 || at(s, skipBlanks(s, i)) != '{' {
+		return span{}
+	}
+	for ; i < len(s) && s[i] != '}'; i++ {
+		if s[i] == ':' {
+			if x := m.literal(skipBlanks(s, i+1), n.tell, nearby); x.found() {
+				return x
+			}
+		}
+	}
+	return span{}
 }
 
 // pairsEnd gives the end of the last value in a list of name=value, or 0 if it

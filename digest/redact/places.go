@@ -18,6 +18,9 @@ func (m *masker) named(n name) span {
 		if x := cookiePairs(s, headerValue(s, n.end)); x.found() {
 			return x
 		}
+		if x := m.cookieMap(n); x.found() {
+			return x
+		}
 	case inQuery, inPair:
 		if at(s, n.end) != '=' || n.syntax == inQuery && !followsQueryMark(s, n.start) {
 			return span{}
@@ -25,6 +28,9 @@ func (m *masker) named(n name) span {
 		return m.value(n.end+1, n.tell, inCode)
 	}
 	x := m.assignment(n)
+	if !x.found() {
+		x = m.dotted(n)
+	}
 	if !x.found() {
 		x = m.element(n)
 	}
@@ -92,6 +98,17 @@ func (m *masker) assignment(n name) span {
 	return m.value(start, n.tell, inCode)
 }
 
+// dotted finds the X of db.password.prod=X, a property that goes on behind the name.
+func (m *masker) dotted(n name) span {
+	s := ahead(m.s, n.end, 64)
+	end := runEnd(s, n.end, ".")
+	if at(s, n.end) != '.' || at(s, end) != '=' || n.weight == faint || endsInPart(s[n.end:end], aboutSecrets[:]) {
+		return span{}
+	}
+	n.inner = true
+	return m.value(end+1, n.tell, inCommand)
+}
+
 // typed finds the X of `str = "X"` and `Optional[str] = "X"`, where a type starts at i.
 func (m *masker) typed(n name, i int) span {
 	s := ahead(m.s, i, 48)
@@ -131,7 +148,7 @@ func (m *masker) wrapped(n name, i int) span {
 			return m.literal(end+len("default="), n.tell, inCode)
 		}
 		return m.literal(end, n.tell, nearby)
-	case end == i+1 && strings.Contains("bBrRuULN@", s[i:end]):
+	case end == i+1 && strings.IndexByte("bBrRuULN@", s[i]) >= 0:
 		return m.literal(end, n.tell, inCode)
 	case end == i+1 && s[i] == '[':
 		return m.literal(end, n.tell, nearby)
@@ -256,8 +273,8 @@ func (m *masker) argument(n name) span {
 			where = inCode
 		}
 		start := skipAny(s, end+1, " \t\r\n")
-		if strings.HasPrefix(s[start:], "default=") {
-			start, where = start+len("default="), inCode
+		if j := defaultArgument(s, start); j > 0 {
+			start, where = j, inCode
 		}
 		return m.literal(start, n.tell, where)
 	}
@@ -268,6 +285,22 @@ func (m *masker) argument(n name) span {
 		}
 	}
 	return span{}
+}
+
+// defaultArgument gives the start of the default's value, among the named
+// arguments that go on at i, or 0.
+func defaultArgument(s string, i int) int {
+	for range 4 {
+		eq := wordEnd(s, i)
+		if at(s, eq) != '=' {
+			break
+		}
+		if w := s[i:eq]; w == "default" || w == "fallback" {
+			return eq + 1
+		}
+		i = skipAny(s, runEnd(s, eq+1, "."), ", \n")
+	}
+	return 0
 }
 
 // spaced finds a value that only blanks part from its name: after a flag, in
@@ -287,7 +320,7 @@ func (m *masker) spaced(n name) span {
 		return span{}
 	case w[0] == '-' && isQuote(c), strings.HasPrefix(w, "--") && c != '-':
 		return m.value(i, n.tell, afterFlag)
-	case c == '|':
+	case c == '|', c == '-' && at(s, i+1) == ' ':
 		return m.value(skipBlanks(s, i+1), n.tell, nearby)
 	case n.inner:
 		return span{}
