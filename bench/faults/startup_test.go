@@ -12,7 +12,7 @@ import (
 // what it allocates is the same on any machine, and a table or a regexp that is
 // built at start-up shows there.
 func TestStartUpStaysCheap(t *testing.T) {
-	const maxBytes, maxAllocs, maxOwnAllocs = 112 << 10, 720, 4
+	const maxBytes, maxAllocs, maxOwnAllocs = 120 << 10, 850, 4
 	w := newWorld(t)
 	w.env = append(w.env, "GODEBUG=inittrace=1")
 	trace := w.try("--version").stderr.String()

@@ -3,7 +3,7 @@ package notes
 import (
 	"strings"
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 )
 
 const maxFrontmatter = 64 << 10

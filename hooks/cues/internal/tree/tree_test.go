@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"errors"
 	"strings"
 	"testing"
 )
@@ -102,6 +103,20 @@ func TestRewrite(t *testing.T) {
 			if want := strings.ReplaceAll(c.want, "\n", eol); err != nil || got != want {
 				t.Errorf("%s: %v\n got %q\nwant %q", c.name, err, got, want)
 			}
+		}
+	}
+}
+
+func TestSyntaxErrorsHaveTheirPlace(t *testing.T) {
+	for text, want := range map[string]Position{
+		"a:\n  - b\n  - c\n - d\n": {4, 2},
+		"a: b\nc: *x\n":            {2, 4},
+		"é: b\nc: d\x01\n":         {2, 5},
+		"a: b\nc: d: e\n":          {2, 5},
+	} {
+		_, err := ParseYAML(text)
+		if syntax, ok := errors.AsType[*SyntaxError](err); !ok || syntax.At != want {
+			t.Errorf("%q: %#v, want a fault at %v", text, err, want)
 		}
 	}
 }

@@ -4,11 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"reflect"
 	"strings"
 	"unicode/utf8"
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 )
 
 // The limits on one document.
@@ -38,13 +37,6 @@ type Document struct {
 func ParseYAML(text string) (*Document, error) {
 	root, err := decode(text)
 	if err != nil {
-		if hidden := hideQuestionMarks(text); hidden != text {
-			if root, err = decode(hidden); err == nil {
-				restoreQuestionMarks(root)
-			}
-		}
-	}
-	if err != nil {
 		return nil, err
 	}
 	doc := &Document{text: text, comments: map[string]bool{}}
@@ -73,43 +65,18 @@ func decode(text string) (root *yaml.Node, err error) {
 	if errors.Is(err, io.EOF) {
 		return root, nil
 	}
-	problem := strings.TrimPrefix(err.Error(), "yaml: ")
-	if strings.HasPrefix(problem, "line ") {
-		_, problem, _ = strings.Cut(problem, ": ")
+	fault, ok := errors.AsType[*yaml.LoadError](err)
+	if !ok {
+		return nil, &SyntaxError{Problem: "bad YAML: " + err.Error()}
 	}
-	at := failurePosition(dec, text)
-	if strings.HasPrefix(problem, "exceeded max depth") {
+	at := Position{fault.Mark.Line, fault.Mark.Column}
+	if fault.Stage == yaml.ReaderStage { // which counts only bytes
+		at = PositionOf(text, fault.Mark.Index)
+	}
+	if strings.HasPrefix(fault.Message, "exceeded max depth") {
 		return nil, tooDeep(at)
 	}
-	return nil, &SyntaxError{at, "bad YAML: " + problem}
-}
-
-// failurePosition reads where the decoder stopped from its private state: its
-// error has no column, and often names the line of the enclosing block. If a
-// later version of the library renames a field, the position is unknown.
-func failurePosition(dec *yaml.Decoder, text string) Position {
-	number := func(path ...string) int {
-		v := reflect.ValueOf(dec)
-		for _, name := range path {
-			if v = reflect.Indirect(v); v.Kind() != reflect.Struct {
-				return -1
-			}
-			v = v.FieldByName(name)
-		}
-		if !v.CanInt() {
-			return -1
-		}
-		return int(v.Int())
-	}
-	const noError, readerError = 0, 2
-	switch number("parser", "parser", "error") {
-	case noError: // an alias without an anchor
-		return Position{number("parser", "event", "start_mark", "line") + 1, number("parser", "event", "start_mark", "column") + 1}
-	case readerError:
-		return PositionOf(text, number("parser", "parser", "problem_offset"))
-	default:
-		return Position{number("parser", "parser", "problem_mark", "line") + 1, number("parser", "parser", "problem_mark", "column") + 1}
-	}
+	return nil, &SyntaxError{at, "bad YAML: " + fault.Message}
 }
 
 // PositionOf turns a byte offset in text into a position.
@@ -212,15 +179,8 @@ func scalarKind(n *yaml.Node) Kind {
 
 // YAML returns v in block style, with dashes not indented under their key.
 func (v Value) YAML() (string, error) {
-	var b strings.Builder
-	enc := yaml.NewEncoder(&b)
-	enc.SetIndent(2)
-	enc.CompactSeqIndent()
-	if err := enc.Encode(v.node()); err != nil {
-		return "", err
-	}
-	err := enc.Close()
-	return b.String(), err
+	text, err := yaml.Dump(v.node(), yaml.WithV3Defaults(), yaml.WithIndent(2), yaml.WithCompactSeqIndent(), yaml.WithLineWidth(-1))
+	return string(text), err
 }
 
 func (v Value) node() *yaml.Node {
