@@ -131,7 +131,11 @@ func (a *answering) askAll(ctx context.Context, asks []ask) error {
 		return nil
 	}
 	project := transcript.Project(a.Cwd)
-	list, notesErr := notes.List(a.Store, project)
+	var texts []string
+	for _, q := range asks {
+		texts = slices.Concat(texts, []string{q.text}, q.about, q.setting)
+	}
+	list, notesErr := notes.Latest(a.Store, project, texts...)
 	// Reading the notes was work too, but they must not crowd out the index.
 	const notesInAUnit, least = 3, 30
 	a.effort = max(a.effort-recall.Effort(len(list)/notesInAUnit), least)
