@@ -16,7 +16,7 @@ type claude struct{}
 func (claude) facts() facts {
 	return facts{
 		name: "claude", product: "Claude Code", folder: ".claude", variable: "CLAUDE_CONFIG_DIR", session: "CLAUDE_CODE_SESSION_ID",
-		root: "projects", resume: []string{"claude", "--resume"}, recordStarts: []string{`{"parentUuid":`},
+		root: "projects", resume: []string{"claude", "--resume"}, purpose: "description", recordStarts: []string{`{"parentUuid":`},
 	}
 }
 

@@ -28,7 +28,7 @@ const (
 func (codex) facts() facts {
 	return facts{
 		name: "codex", product: "Codex", folder: ".codex", variable: "CODEX_HOME", session: "CODEX_THREAD_ID",
-		root: codexLive, resume: []string{"codex", "resume"}, workdir: "workdir", recordStarts: []string{`{"timestamp":"`},
+		root: codexLive, resume: []string{"codex", "resume"}, purpose: "justification", workdir: "workdir", recordStarts: []string{`{"timestamp":"`},
 	}
 }
 

@@ -53,6 +53,7 @@ type facts struct {
 	variable      string
 	movesHome     bool     // variable stands for the home, and not for the folder itself
 	session       string   // the variable that names the session in the agent's shell
+	purpose       string   // the argument that says what a command is for
 	workdir       string   // the argument that names the folder of a command
 	recordStarts  []string // how its lines begin
 }

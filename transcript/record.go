@@ -1,7 +1,6 @@
 package transcript
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -156,10 +155,12 @@ func (c Call) Arg(name string) string {
 
 // Purpose returns what the agent said that a shell's line is for, if it did.
 func (c Call) Purpose() string {
-	if c.Does != Shell {
-		return ""
+	for _, h := range Hosts() {
+		if c.Does == Shell && c.Arg(h.client().facts().purpose) != "" {
+			return c.Arg(h.client().facts().purpose)
+		}
 	}
-	return cmp.Or(c.Arg("description"), c.Arg("justification")) // the second is Codex's
+	return ""
 }
 
 // Texts yields what there is to read in a call: a shell's line, with no name,

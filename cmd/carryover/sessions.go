@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/carryover/carryover/transcript/archive"
@@ -108,8 +109,20 @@ func reportSession(s archive.Session) sessionReport {
 	return r
 }
 
-// lead returns the generation that stands for a session in a list.
-func lead(s archive.Session) archive.Generation { return s.Files[0].Newest() }
+// lead returns the generation that stands for a session in a list. The
+// boundaries and sizes of the files that its transcript carries on come first.
+func lead(s archive.Session) archive.Generation {
+	whole := archive.Generation{File: s.Files[0].Name}
+	for i, f := range append(slices.Clone(s.Files[1:]), s.Files[0]) {
+		if i == len(s.Files)-1 || f.IsTranscript() && !f.IsSubagent() {
+			for _, offset := range f.Newest().Boundaries {
+				whole.Boundaries = append(whole.Boundaries, whole.Size+offset)
+			}
+			whole.Size += f.Newest().Size
+		}
+	}
+	return whole
+}
 
 func sourceGone(s archive.Session) bool {
 	_, err := os.Lstat(s.Source)
