@@ -63,7 +63,7 @@ func decodeGemini(line string, k keep, records *[]Record) verdict {
 		l.metadata(line, geminiHeader)
 	case members["id"] != "" && members["type"] != "" && members["content"] != "" && members["uuid"] == "":
 		return l.message(line)
-	case members["type"] == "" && isDocumentEnd(line, members):
+	case members["type"] == "" && isDocumentEdge(line, members):
 		l.metadata(line, geminiEdit)
 	default:
 		return foreign

@@ -36,14 +36,11 @@ func (d *geminiDocument) sniff() {
 	buffered := bufio.NewReaderSize(d.r, enough)
 	head, _ := buffered.Peek(enough) // the next read meets the error again
 	d.r, d.sniffed = buffered, true
-	first, rest, _ := strings.Cut(strings.TrimSpace(strings.TrimPrefix(string(head), "\ufeff")), "\n")
-	if strings.TrimSpace(first) != "{" {
-		return
-	}
-	if rest = strings.TrimSpace(rest); strings.HasPrefix(rest, `"id":`) {
+	first, _, _ := strings.Cut(strings.TrimPrefix(string(head), "\ufeff"), "\n")
+	d.isDocument = strings.TrimSpace(first) == "{"
+	if d.isDocument && first[0] != '{' { // indented, and so a message
 		d.depth, d.inMessages = 2, true
 	}
-	d.isDocument = d.inMessages || strings.HasPrefix(rest, `"sessionId":`)
 }
 
 func (d *geminiDocument) exchange(b byte) byte {
@@ -88,7 +85,7 @@ func (d *geminiDocument) exchange(b byte) byte {
 	return b
 }
 
-// isDocumentEnd reports whether a line is what geminiDocument makes of the members after the messages.
-func isDocumentEnd(line string, members map[string]string) bool {
-	return strings.HasPrefix(line, "{ ") && (len(members) == 0 || members["summary"] != "" || members["kind"] != "" || members["directories"] != "")
+// isDocumentEdge reports whether a line is what geminiDocument makes of the members before or after the messages.
+func isDocumentEdge(line string, members map[string]string) bool {
+	return line[1] <= ' ' && (len(members) == 0 || members["messages"] != "" || members["summary"] != "" || members["kind"] != "" || members["directories"] != "")
 }

@@ -2,6 +2,7 @@ package transcript
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"os"
 	"path/filepath"
@@ -101,6 +102,12 @@ func TestGeminisOlderDocument(t *testing.T) {
 	b := records[slices.IndexFunc(records, func(r Record) bool { return said([]Record{r}) == "b" })]
 	checkStory(t, document[b.Offset:], want[2:]...)
 	checkStory(t, append([]byte("\ufeff"), bytes.ReplaceAll(document, []byte("\n"), []byte("\r\n"))...), want...)
+	var members map[string]json.RawMessage
+	if err := json.Unmarshal(document, &members); err != nil {
+		t.Fatal(err)
+	}
+	sorted, _ := json.MarshalIndent(members, "", "\t")
+	checkStory(t, sorted, want...)
 	if o, err := ReadOutline(t.Context(), iotest.OneByteReader(bytes.NewReader(document))); err != nil || o.Session != "g1" || o.Size != int64(len(document)) {
 		t.Errorf("byte by byte: %+v, %v", o, err)
 	}
