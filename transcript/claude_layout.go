@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
 
@@ -118,6 +120,26 @@ func (claude) place(dir, name, source string) string {
 		return ""
 	}
 	return filepath.Join(Folder{ClaudeCode, dir}.Root(), parts[len(parts)-2], filepath.FromSlash(name))
+}
+
+// SourceIn returns the path that the transcript at source would have had, had its
+// session been started in cwd, for Place. It is empty if we cannot tell.
+func (f Folder) SourceIn(cwd, source string) string {
+	const longest = 200 // beyond this the client adds a hash, which differs between its builds
+	var name []byte
+	for _, unit := range utf16.Encode([]rune(cwd)) {
+		if unit >= utf8.RuneSelf || letters(string(rune(unit))) == "" {
+			unit = '-'
+		}
+		name = append(name, byte(unit))
+	}
+	switch {
+	case f.Host == Codex: // its files do not lie by folder
+		return source
+	case f.Host != ClaudeCode || len(name) > longest:
+		return ""
+	}
+	return filepath.Join(f.Root(), string(name), source[strings.LastIndexAny(source, `/\`)+1:])
 }
 
 func (claude) origin(path string) (cwd string, started time.Time) {

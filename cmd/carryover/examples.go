@@ -55,6 +55,8 @@ func examples() []example {
 		{"pending", "", "List the items, with their ids"},
 		{"pending", "--done 7be20c41", "Close one that needs no note"},
 		{"reconcile", "", "Now, without waiting for a hook"},
+		{"link", "", "In a second clone; it asks first"},
+		{"link", "~/src/shop ~/src/store", "After a rename, with no remote"},
 		{"cues", "init", "Start using cues here"},
 		{"cues", "explain cart --answers", "What an agent is told in cart/"},
 		{"cues init", "", "For the project that you are in"},

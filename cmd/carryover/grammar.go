@@ -30,6 +30,7 @@ type grammar struct {
 	Drop      dropCmd      `cmd:"" group:"Notes" help:"Remove a note or a digest's item, for good."`
 	Pending   pendingCmd   `cmd:"" group:"Notes" help:"List or close the memory files that no note covers."`
 	Reconcile reconcileCmd `cmd:"" group:"Notes" help:"Read Claude Code's auto-memory files into notes and pending items."`
+	Link      linkCmd      `cmd:"" group:"Notes" help:"Give a renamed folder or a second clone its project's notes and history."`
 	Cues      cuesCmd      `cmd:"" group:"Notes" help:"Keep MEMHOOKS.md files, which say what to recall in a folder."`
 
 	Sessions sessionsCmd `cmd:"" group:"Archive" help:"List the archived sessions."`

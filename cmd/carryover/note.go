@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/carryover/carryover/hooks/notes"
+	"github.com/carryover/carryover/hooks/projects"
 )
 
 type noteCmd struct {
@@ -46,6 +47,9 @@ func (cmd *noteCmd) Run(a *app) error {
 		return err
 	}
 	n, added, err := notes.Add(w.Capturer, given)
+	if added {
+		_, _ = projects.Enter(w.Store, w.project) // the next session there tries again
+	}
 	switch {
 	case errors.Is(err, notes.ErrTooLong):
 		return hinted{err, "keep to one fact a note"}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -13,14 +14,16 @@ import (
 	"github.com/carryover/carryover/hooks/cmdline"
 	"github.com/carryover/carryover/transcript"
 	"github.com/carryover/carryover/transcript/archive"
+	"github.com/carryover/carryover/transcript/links"
 	"github.com/carryover/carryover/transcript/store"
 )
 
 type restoreCmd struct {
 	Session    string `arg:"" help:"The session's id, or the start of it."`
-	To         string `placeholder:"FILE" help:"Write here, and not into the host's folder; - is stdout."`
+	To         string `placeholder:"FILE" xor:"where" help:"Write here, and not into the host's folder; - is stdout."`
 	Generation string `placeholder:"ID" help:"An older generation, by its id or by the number that sessions lists."`
 	File       string `placeholder:"NAME" help:"Only this file of the session, such as subagents/agent-1.jsonl."`
+	Here       bool   `xor:"where" help:"To be resumed in this folder. It is the default in a folder linked with the session's."`
 	JSON       bool   `help:"Report as JSON."`
 }
 
@@ -52,6 +55,9 @@ func (cmd *restoreCmd) Run(a *app) error {
 		return err
 	}
 	folder := a.folderFor(session)
+	if session, err = cmd.moved(a, session, folder); err != nil {
+		return err
+	}
 	path := cmp.Or(cmd.To, folder.Place(g.File, session.Source))
 	if path == "" {
 		return hinted{fmt.Errorf("the folder in which session %s belongs is unknown", session.ID), "name a file with --to"}
@@ -87,6 +93,26 @@ func (cmd *restoreCmd) Run(a *app) error {
 		a.out.Line("  ", a.out.Accent(resumeCommand(session)))
 	}
 	return err
+}
+
+// moved returns the session as if it had been started in the working folder, if
+// it is to be resumed there. Its bytes stay as they are.
+func (cmd *restoreCmd) moved(a *app, session archive.Session, folder transcript.Folder) (archive.Session, error) {
+	cwd, err := os.Getwd()
+	if err == nil {
+		cwd, err = filepath.EvalSymlinks(cwd) // as the host sees it
+	}
+	project := transcript.Project(cwd)
+	_, gone := os.Stat(session.Cwd)
+	elsewhere := gone != nil || links.Top(project) != links.Top(session.Project)
+	linked := elsewhere && slices.Contains(links.Of(store.Store{Dir: a.storeDir}, project), session.Project)
+	switch source := folder.SourceIn(cwd, session.Source); {
+	case err == nil && source != "" && (cmd.Here || linked):
+		session.Cwd, session.Source = cwd, source
+	case cmd.Here:
+		return session, hinted{cmp.Or(err, fmt.Errorf("where %s keeps this folder's sessions is unknown", folder.Host.Product())), "name a file with --to"}
+	}
+	return session, nil
 }
 
 // folderFor returns the folder of the session's host: the one that the

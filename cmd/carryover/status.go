@@ -25,6 +25,7 @@ type statusReport struct {
 	Schema  int         `json:"schema"`
 	Project string      `json:"project"`
 	Hooks   hooksStatus `json:"hooks"`
+	linksStatus
 	projectHistory
 	Digests digestsStatus `json:"digests"`
 	Lately  latelyStatus  `json:"lately"`
@@ -79,6 +80,7 @@ func (cmd *statusCmd) Run(a *app) error {
 	var storeErr error
 	var measuring sync.WaitGroup
 	measuring.Go(func() { r.Store, storeErr = readStoreStatus(w.Store) })
+	measuring.Go(func() { r.linksStatus = readLinksStatus(w) })
 	r.projectHistory = readHistory(w.Store, transcript.Sessions(a.claudeDir), w.project, scanBudget)
 	r.Lately.Since = a.now().AddDate(0, 0, -latelyDays).UTC().Truncate(time.Second)
 	for _, s := range r.sessions {

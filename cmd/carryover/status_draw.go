@@ -16,6 +16,7 @@ func (a *app) drawStatus(r statusReport) {
 	p := a.out
 	field := func(label, text string) { p.Wrapped(p.Bold(fmt.Sprintf("%-*s", labelWidth, label)), text) }
 	field("Project", a.tilde(shown(r.Project)))
+	a.drawLinks(r.linksStatus, field)
 	field("Hooks", a.describeHooks(r.Hooks))
 	field("Sessions", describeHistory(r.projectHistory))
 	a.drawLatest(r.sessions[:min(len(r.sessions), latestSessions)])

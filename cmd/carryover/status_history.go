@@ -9,6 +9,7 @@ import (
 
 	"github.com/carryover/carryover/transcript"
 	"github.com/carryover/carryover/transcript/archive"
+	"github.com/carryover/carryover/transcript/links"
 	"github.com/carryover/carryover/transcript/store"
 )
 
@@ -38,7 +39,7 @@ type projectSession struct {
 // budget bytes of the live transcripts, which come newest first.
 func readHistory(s store.Store, live []transcript.File, project string, budget int64) projectHistory {
 	h := projectHistory{Complete: true}
-	seen := map[string]bool{}
+	seen, linked := map[string]bool{}, links.Of(s, project)
 	projects := map[string]string{} // by folder
 	for _, f := range live {
 		// Claude Code keeps a folder for each working folder, so one file tells for all.
@@ -50,7 +51,7 @@ func readHistory(s store.Store, live []transcript.File, project string, budget i
 		if seen[f.ID] || projects[folder] == "" {
 			continue
 		}
-		if seen[f.ID] = true; projects[folder] != project || archive.Forgotten(s, f.ID) {
+		if seen[f.ID] = true; !slices.Contains(linked, projects[folder]) || archive.Forgotten(s, f.ID) {
 			continue
 		}
 		session, _ := archive.Load(s, f.ID) // it need not be archived
@@ -73,7 +74,7 @@ func readHistory(s store.Store, live []transcript.File, project string, budget i
 			continue
 		}
 		session, _ := archive.Load(s, id) // verify reports one that cannot be read
-		if known, ok := archivedPart(session); ok && session.Project == project {
+		if known, ok := archivedPart(session); ok && slices.Contains(linked, session.Project) {
 			h.add(known, true)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/carryover/carryover/hooks/capture"
 	"github.com/carryover/carryover/hooks/notes"
 	"github.com/carryover/carryover/transcript"
+	"github.com/carryover/carryover/transcript/links"
 )
 
 // reconcileLimit bounds the wait for another process that is reconciling.
@@ -41,9 +42,10 @@ func (a *app) workplace() (workplace, error) {
 // reconcile reads the memory files of this project, or of all. asked says that
 // the user ran the command for that, and so has this project's archived.
 func (w workplace) reconcile(all, asked bool) (notes.Changes, error) {
-	scans := slices.DeleteFunc(notes.Discover(w.Capturer, w.project), func(s notes.Scan) bool { return !all && s.Project != w.project })
+	linked := links.Of(w.Store, w.project)
+	scans := slices.DeleteFunc(notes.Discover(w.Capturer, w.project), func(s notes.Scan) bool { return !all && !slices.Contains(linked, s.Project) })
 	for i := range scans {
-		scans[i].Consent = asked && scans[i].Project == w.project
+		scans[i].Consent = asked && slices.Contains(linked, scans[i].Project)
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), reconcileLimit)
 	defer cancel()

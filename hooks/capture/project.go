@@ -8,6 +8,7 @@ import (
 
 	"github.com/carryover/carryover/transcript"
 	"github.com/carryover/carryover/transcript/archive"
+	"github.com/carryover/carryover/transcript/links"
 )
 
 // running is how long a session's transcript can rest while its subagents work.
@@ -17,12 +18,12 @@ const running = 24 * time.Hour
 // were written to after their last capture. It goes by the times of files, so
 // that a search can afford it; what that misses is left to the next sweep.
 func (c Capturer) CatchUp(ctx context.Context, project string, options Options) (Summary, error) {
-	accepted := Accepted(c.Store)
+	accepted, linked := Accepted(c.Store), links.Of(c.Store, project)
 	wanted := func(session, path string, last time.Time, others func() []transcript.File) bool {
 		if ctx.Err() != nil || !c.isBehind(session, last, others, accepted) {
 			return false
 		}
-		return project == "" || projectOf(path) == project
+		return project == "" || slices.Contains(linked, projectOf(path))
 	}
 	var paths []string
 	for _, f := range slices.Backward(transcript.Sessions(c.ClaudeDir)) { // of two copies, the later goes last

@@ -16,7 +16,7 @@ import (
 )
 
 // A log's cache is a table from which a hook reads only the notes that it needs.
-// Entries never change, so it is current while the log's folder and the list of
+// Entries never change, so it is current while the log's folders and the list of
 // forgotten sessions have the times that they had when it was made. No writer
 // has to know of it, be that an older release, git or rsync.
 const (
@@ -26,7 +26,7 @@ const (
 	maxUncached = 32
 )
 
-func cachePath(s store.Store, log string) string { return s.Path("cache", cacheFolder, log) }
+func cachePath(s store.Store, log logFolders) string { return s.Path("cache", cacheFolder, log[0]) }
 
 // cache is a current table of one log. The zero value is that of an empty log.
 type cache struct {
@@ -36,7 +36,7 @@ type cache struct {
 }
 
 // openCache rebuilds the table if it must, in memory if the store cannot be written.
-func openCache(s store.Store, log string) cache {
+func openCache(s store.Store, log logFolders) cache {
 	stamp, err := stampOf(s, log)
 	if errors.Is(err, fs.ErrNotExist) {
 		return cache{}
@@ -51,7 +51,7 @@ func openCache(s store.Store, log string) cache {
 	return cache{Table: table.Load(b.saveCache(stamp)), err: err}
 }
 
-func savedCache(s store.Store, log string, stamp []byte) (c cache, current bool) {
+func savedCache(s store.Store, log logFolders, stamp []byte) (c cache, current bool) {
 	f, err := store.Open(cachePath(s, log))
 	if err != nil {
 		return c, false
@@ -61,8 +61,8 @@ func savedCache(s store.Store, log string, stamp []byte) (c cache, current bool)
 	}
 	c.file, current = f, stamp != nil && bytes.Equal(c.First(keyStamp), stamp)
 	// A file that was damaged, or only half copied, is mended in place.
-	for name := range strings.FieldsFuncSeq(string(c.First(keyUnread)), func(r rune) bool { return r == '/' }) {
-		_, err := readEntry(s.Path("notes", log), name)
+	for name := range strings.FieldsFuncSeq(string(c.First(keyUnread)), func(r rune) bool { return r == '\n' }) {
+		_, err := readEntry(s, name)
 		c.err, current = errors.Join(c.err, err), current && err != nil
 	}
 	if !current {
@@ -79,14 +79,21 @@ func (c cache) close() {
 
 // stampOf returns the times that a cache depends on. It is nil if one is so
 // recent that another change could still get the same.
-func stampOf(s store.Store, log string) (stamp []byte, err error) {
-	for i, dir := range []string{s.Path("notes", log), s.Path("forgotten")} {
-		info, err := os.Stat(dir)
-		if err != nil && i == 0 {
-			return nil, err
-		} else if err != nil {
-			continue
+func stampOf(s store.Store, log logFolders) (stamp []byte, err error) {
+	for i := range len(log) + 1 {
+		dir := "forgotten"
+		if i < len(log) {
+			dir = "notes/" + log[i]
+		} else if stamp == nil {
+			return nil, fs.ErrNotExist
 		}
+		info, err := os.Stat(s.Path(dir))
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		stamp = append(stamp, dir...)
 		changed, tick := timemark.Changed(info), 20*time.Millisecond
 		if changed.Nanosecond() == 0 { // a file system that counts in seconds
 			tick = 2 * time.Second
@@ -101,13 +108,13 @@ func stampOf(s store.Store, log string) (stamp []byte, err error) {
 }
 
 // cachedEntries returns the entries that a log had when its cache was made.
-func cachedEntries(s store.Store, log string) []entry {
+func cachedEntries(s store.Store, log logFolders) []entry {
 	data, _ := store.ReadFile(cachePath(s, log), maxCache) // then each is read from its file
 	return decodeEntries(table.Load(data).First(keyEntries))
 }
 
 // openCached is open for a writer. It reads only the files that the cache lacks.
-func openCached(s store.Store, log string) (*book, error) {
+func openCached(s store.Store, log logFolders) (*book, error) {
 	known := cachedEntries(s, log)
 	b, err := readLog(s, log, known)
 	if b.mirrors = mirrorsOf(s, log); len(b.entries) > len(known)+maxUncached {
@@ -120,23 +127,33 @@ func openCached(s store.Store, log string) (*book, error) {
 func (b *book) saveCache(stamp []byte) []byte {
 	data := b.table(stamp)
 	if b.store.Check() == nil {
-		_ = b.store.WriteCache(cachePath(b.store, b.key), data) // the next reader makes it again
+		_ = b.store.WriteCache(cachePath(b.store, b.log), data) // the next reader makes it again
 	}
 	return data
 }
 
-// dropStaleCache removes a cache that is damaged, or that holds an entry other
-// than as the log does: one that was erased, or edited by hand.
-func (b *book) dropStaleCache() error {
+// dropStaleCaches removes each cache of the log's that is damaged, or that holds an
+// entry other than as the log does: one that was erased, or edited by hand. The
+// erased ones may also be in the cache of a path that was linked once.
+func (b *book) dropStaleCaches(erased map[string]bool) (err error) {
 	onDisk := map[string]entry{}
 	for _, e := range b.entries {
 		onDisk[e.name] = e
 	}
-	cached := cachedEntries(b.store, b.key)
-	if len(cached) > 0 && !slices.ContainsFunc(cached, func(e entry) bool { return !bytes.Equal(e.appendTo(nil), onDisk[e.name].appendTo(nil)) }) {
-		return nil
+	caches, _ := os.ReadDir(b.store.Path("cache", cacheFolder)) // no folder, no caches
+	for _, f := range caches {
+		other, ours := logFolders{f.Name()}, slices.Contains(b.log, f.Name())
+		if !ours && len(erased) == 0 {
+			continue
+		}
+		cached := cachedEntries(b.store, other)
+		if len(cached) == 0 || slices.ContainsFunc(cached, func(e entry) bool {
+			return erased[e.name] || ours && !bytes.Equal(e.appendTo(nil), onDisk[e.name].appendTo(nil))
+		}) {
+			err = errors.Join(err, removeFile(cachePath(b.store, other)))
+		}
 	}
-	return removeFile(cachePath(b.store, b.key))
+	return err
 }
 
 func removeFile(path string) error {

@@ -13,7 +13,7 @@ import (
 // wantTold checks what hooks are given, once the cache can be trusted and once from it.
 func (m machine) wantTold(texts ...string) {
 	m.t.Helper()
-	for stamp, err := stampOf(m.Store, logOf(shop)); stamp == nil && err == nil; stamp, err = stampOf(m.Store, logOf(shop)) {
+	for stamp, err := stampOf(m.Store, foldersOf(shop)); stamp == nil && err == nil; stamp, err = stampOf(m.Store, foldersOf(shop)) {
 		time.Sleep(5 * time.Millisecond)
 	}
 	for range 2 {
@@ -29,7 +29,7 @@ func (m machine) wantTold(texts ...string) {
 }
 
 func (m machine) logFiles() []string {
-	files, err := filepath.Glob(m.Store.Path("notes", logOf(shop), "*.json"))
+	files, err := filepath.Glob(m.Store.Path("notes", key(shop), "*.json"))
 	m.must(err)
 	return files
 }
@@ -70,7 +70,7 @@ func TestACacheThatCannotBeUsedOrWritten(t *testing.T) {
 	m := newMachine(t)
 	m.add(Note{Text: "first"})
 	m.wantTold("first")
-	m.must(os.Truncate(cachePath(m.Store, logOf(shop)), 100))
+	m.must(os.Truncate(cachePath(m.Store, foldersOf(shop)), 100))
 	m.wantTold("first")
 	m.add(Note{Text: "second"})
 	m.Store.Fault = func(string, string) error { return os.ErrPermission }
@@ -89,7 +89,7 @@ func TestRemovingANoteTakesItFromTheCache(t *testing.T) {
 func TestAHookReadsAFewOfManyNotes(t *testing.T) {
 	m := newMachine(t)
 	m.add(Note{Text: "Refunds round towards the customer"})
-	b := &book{store: m.Store, key: logOf(shop)}
+	b := &book{store: m.Store, log: foldersOf(shop)}
 	for i := range 600 {
 		n := Note{ID: fmt.Sprintf("%08x", i), Text: fmt.Sprint("Fact ", i), Source: Agent, Time: time.Now(), Quote: fmt.Sprint("error: cannot open ", i, ".")}
 		n.Moment = []Moment{Always, OnError, Moment(fmt.Sprint("run make t", i)), Moment(fmt.Sprint("edit p", i, "/**"))}[i%4]
@@ -101,7 +101,7 @@ func TestAHookReadsAFewOfManyNotes(t *testing.T) {
 	if list, _ := Latest(m.Store, shop, "How is a refund rounded?"); len(list) != maxLatest+1 || list[0].Source != Person {
 		t.Errorf("%d notes, first %+v", len(list), list[0])
 	}
-	c := openCache(m.Store, b.key)
+	c := openCache(m.Store, b.log)
 	defer c.close()
 	for want, o := range map[string]Occasion{"Fact 401": {Output: "error: cannot open 401."}, "Fact 402": {Command: "make t402"}, "Fact 403": {File: shop + "/p403/a.go"}} {
 		read := len(c.places(newMatcher(shop, o).keys(c.Table), 1000))

@@ -11,6 +11,7 @@ import (
 	"github.com/carryover/carryover/digest"
 	"github.com/carryover/carryover/digest/redact"
 	"github.com/carryover/carryover/transcript"
+	"github.com/carryover/carryover/transcript/links"
 )
 
 // maxOutput is how much of each end of an output is searched, in bytes.
@@ -50,7 +51,7 @@ func spellings(project, file string) []string {
 	paths := []string{filepath.ToSlash(file)}
 	file = resolved(file)
 	root := top(filepath.Dir(file))
-	if root != project && transcript.Project(root) != project { // not a worktree
+	if root != project && transcript.Project(root) != project && links.Top(transcript.Project(root)) != links.Top(project) { // not a worktree
 		root = project
 	}
 	if rel, err := filepath.Rel(root, file); err == nil && filepath.IsLocal(rel) {

@@ -1,6 +1,7 @@
 package notes
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,7 +21,7 @@ import (
 // its memory file brings it back.
 func Remove(ctx context.Context, c capture.Capturer, id string) (Note, error) {
 	var failed error
-	for _, k := range keys(c.Store) {
+	for _, k := range allLogs(c.Store) {
 		b, err := open(c.Store, k)
 		mark := entry{Op: opRemove, Note: Note{ID: id, Time: c.Now().UTC()}}
 		found := b.notes()
@@ -43,20 +44,39 @@ func Remove(ctx context.Context, c capture.Capturer, id string) (Note, error) {
 		mark.Hash = found[i].quoteKey()
 		// The mark comes first: after a kill the note is hidden, and Tidy ends
 		// the job. A full disk has no room for it, and must not keep a secret.
-		markErr := b.append(mark)
-		if markErr != nil {
-			b.entries = append(b.entries, mark)
-		}
-		return found[i], errors.Join(markErr, scrubDigests(c.Store, found[i]), b.erase(ctx, id))
+		return found[i], errors.Join(b.markRemoved(mark, found[i]), scrubDigests(c.Store, found[i]), b.erase(ctx, id))
 	}
 	return Note{}, errors.Join(fmt.Errorf("note %q: %w", id, ErrUnknown), failed)
+}
+
+// markRemoved writes a mark beside each entry of a note or of its twins, so that
+// it holds wherever that folder goes.
+func (b *book) markRemoved(mark entry, n Note) (err error) {
+	type place struct{ folder, id string }
+	var places []place
+	twins := b.twins()
+	for _, e := range b.entries {
+		if folder, _, _ := strings.Cut(e.name, "/"); e.Op == opAdd && cmp.Or(twins[e.ID], e.ID) == cmp.Or(twins[n.ID], n.ID) && !slices.Contains(places, place{folder, e.ID}) {
+			places = append(places, place{folder, e.ID})
+		}
+	}
+	if len(places) == 0 { // it is a memory file's
+		places = []place{{key(n.Project), n.ID}}
+	}
+	for _, p := range places {
+		mark.ID = p.id
+		if appendErr := b.appendIn(p.folder, mark); appendErr != nil {
+			b.entries, err = append(b.entries, mark), appendErr
+		}
+	}
+	return err
 }
 
 // Tidy erases the notes of forgotten sessions, and removed notes that a kill
 // left or a merge brought back. A damaged entry is no failure: it is erased if
 // it names such a session, and is otherwise for doctor to report.
 func Tidy(ctx context.Context, s store.Store) (err error) {
-	for _, k := range keys(s) {
+	for _, k := range allLogs(s) {
 		b, openErr := open(s, k)
 		if !errors.Is(openErr, store.ErrNewer) {
 			openErr = errors.Join(b.undamaged(openErr), b.erase(ctx, ""))
@@ -69,23 +89,23 @@ func Tidy(ctx context.Context, s store.Store) (err error) {
 // erase deletes what should no longer be on disk, and any half-written entry
 // of the note id.
 func (b *book) erase(ctx context.Context, id string) (err error) {
-	unlink := func(name string) { err = errors.Join(err, removeFile(filepath.Join(b.dir(), name))) }
+	unlink := func(name string) { err = errors.Join(err, removeFile(b.path(name))) }
 	removed := map[string]bool{}
 	for _, e := range b.entries {
 		removed[e.ID] = removed[e.ID] || e.Op == opRemove
 	}
 	err = b.eraseEntries()
 	for _, name := range b.unread {
-		if data, _ := store.ReadFile(filepath.Join(b.dir(), name), maxEntry); b.namesForgotten(string(data)) || id != "" && strings.Contains(string(data), `"id":"`+id) {
+		if data, _ := store.ReadFile(b.path(name), maxEntry); b.namesForgotten(string(data)) || id != "" && strings.Contains(string(data), `"id":"`+id) {
 			unlink(name)
 		}
 	}
-	files, _ := os.ReadDir(b.dir()) // open has reported it
-	for _, f := range files {
-		if info, statErr := f.Info(); statErr == nil && strings.HasPrefix(f.Name(), ".tmp-") {
-			data, _ := store.ReadFile(filepath.Join(b.dir(), f.Name()), maxEntry)
+	files, _ := b.files() // open has reported it
+	for _, name := range slices.DeleteFunc(files, func(name string) bool { return !strings.Contains(name, "/.tmp-") }) {
+		if info, statErr := os.Lstat(b.path(name)); statErr == nil {
+			data, _ := store.ReadFile(b.path(name), maxEntry)
 			if time.Since(info.ModTime()) > time.Hour || id != "" && strings.Contains(string(data), id) {
-				unlink(f.Name())
+				unlink(name)
 			}
 		}
 	}
@@ -124,9 +144,9 @@ func (b *book) eraseEntries() (err error) {
 	b.entries = slices.DeleteFunc(b.entries, func(e entry) bool { return doomed[e.name] })
 	err = scrubDigests(b.store, unwanted...)
 	for name := range doomed {
-		err = errors.Join(err, removeFile(filepath.Join(b.dir(), name)))
+		err = errors.Join(err, removeFile(b.path(name)))
 	}
-	return errors.Join(err, b.dropStaleCache())
+	return errors.Join(err, b.dropStaleCaches(doomed))
 }
 
 // namesForgotten reports whether what is left of an entry is a forgotten session's.

@@ -3,10 +3,12 @@ package notes
 import (
 	"os"
 	"path/filepath"
+
+	"github.com/carryover/carryover/transcript/links"
 )
 
 // Folder spells dir as a note's Path: with slashes, from the top of the
-// checkout that cwd is in, so that worktrees agree. The top itself is empty.
+// checkout that cwd is in, so that worktrees and submodules agree. The top itself is empty.
 // ok is false if dir lies outside. A relative dir starts at cwd.
 func Folder(cwd, dir string) (folder string, ok bool) {
 	if dir = filepath.FromSlash(dir); !filepath.IsAbs(dir) {
@@ -24,7 +26,7 @@ func Folder(cwd, dir string) (folder string, ok bool) {
 
 func top(dir string) string {
 	for at := dir; ; at = filepath.Dir(at) {
-		if _, err := os.Stat(filepath.Join(at, ".git")); err == nil {
+		if _, err := os.Stat(filepath.Join(at, ".git")); err == nil && links.Superproject(at) == "" {
 			return at
 		}
 		if at == filepath.Dir(at) {

@@ -15,7 +15,7 @@ import (
 // The keys of a log's cache. Those that end in a space take an argument.
 const (
 	keyStamp   = "stamp"
-	keyUnread  = "unread"  // the names of files that are no entry, divided by slashes
+	keyUnread  = "unread"  // the names of files that are no entry, one a line
 	keyEntries = "entries" // the whole log
 	keyOp      = "op "     // the entries that close or drop an item
 	keyGone    = "gone "   // by id
@@ -39,7 +39,7 @@ func (b *book) table(stamp []byte) []byte {
 	var t table.Builder
 	t.Add(stamp, keyStamp)
 	if len(b.unread) > 0 {
-		t.Add([]byte(strings.Join(b.unread, "/")), keyUnread)
+		t.Add([]byte(strings.Join(b.unread, "\n")), keyUnread)
 	}
 	var all, latest []byte
 	for _, e := range b.entries {

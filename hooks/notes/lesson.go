@@ -48,10 +48,11 @@ func Learn(c capture.Capturer, n Note) (Learned, error) {
 	if err := n.prepare(c); err != nil {
 		return Learned{}, err
 	}
-	b, err := openCached(c.Store, n.log())
+	b, err := openCached(c.Store, n.log(c.Store))
 	if errors.Is(err, store.ErrNewer) {
 		return Learned{}, err
 	}
+	b.adopt(&n)
 	current, gone := b.fold()
 	old, known := current[n.ID]
 	if !known && b.bars(n, gone) {
@@ -106,7 +107,7 @@ func (n Note) quoteKey() string {
 // verified, and with it every lesson of the same quote. said is the time of
 // those words. It fails with ErrUnknown, ErrPin or ErrEarlier.
 func Retire(c capture.Capturer, project, id string, said time.Time) (Note, error) {
-	b, err := openCached(c.Store, logOf(project))
+	b, err := openCached(c.Store, logOf(c.Store, project))
 	if errors.Is(err, store.ErrNewer) {
 		return Note{}, err
 	}
@@ -139,7 +140,7 @@ func (l Learned) HoldOffer(program string) string {
 
 // DropItem keeps the item with that id out of the project's later digests.
 func DropItem(c capture.Capturer, project, id string) error {
-	b, err := openCached(c.Store, logOf(project))
+	b, err := openCached(c.Store, logOf(c.Store, project))
 	if errors.Is(err, store.ErrNewer) {
 		return err
 	}

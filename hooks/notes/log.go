@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -42,13 +41,13 @@ type entry struct {
 	Hash       string   `json:"hash,omitempty"`
 	Superseded []string `json:"superseded,omitempty"` // what the erased entries had replaced
 
-	name string // of its file
+	name string // of its file, from the folder notes and with a slash
 }
 
 // book is all that is known of one project.
 type book struct {
 	store   store.Store
-	key     string
+	log     logFolders
 	entries []entry  // in order
 	unread  []string // the names of the files that are no entry
 	mirrors []mirror
@@ -57,30 +56,26 @@ type book struct {
 }
 
 // open reads every file of a log, and its project's mirrors.
-func open(s store.Store, key string) (*book, error) {
-	b, err := readLog(s, key, nil)
-	b.mirrors = mirrorsOf(s, key)
+func open(s store.Store, log logFolders) (*book, error) {
+	b, err := readLog(s, log, nil)
+	b.mirrors = mirrorsOf(s, log)
 	return b, err
 }
 
 // readLog takes the entries that are known already for what their files hold.
-func readLog(s store.Store, key string, known []entry) (*book, error) {
-	b := &book{store: s, key: key}
-	files, err := os.ReadDir(b.dir())
-	if errors.Is(err, fs.ErrNotExist) {
-		return b, nil
-	}
+func readLog(s store.Store, log logFolders, known []entry) (*book, error) {
+	b := &book{store: s, log: log}
+	files, err := b.files()
 	byName := make(map[string]int, len(known))
 	for i, e := range known {
 		byName[e.name] = i
 	}
 	b.entries = make([]entry, 0, len(files))
-	for _, f := range files {
-		name := f.Name()
+	for _, name := range files {
 		if i, ok := byName[name]; ok {
 			b.entries = append(b.entries, known[i])
-		} else if strings.HasSuffix(name, ".json") && name[0] != '.' {
-			e, readErr := readEntry(b.dir(), name)
+		} else if strings.HasSuffix(name, ".json") && !strings.Contains(name, "/.") {
+			e, readErr := readEntry(s, name)
 			if readErr == nil {
 				b.entries = append(b.entries, e)
 			} else if !errors.Is(readErr, fs.ErrNotExist) { // erased meanwhile
@@ -94,8 +89,22 @@ func readLog(s store.Store, key string, known []entry) (*book, error) {
 	return b, err
 }
 
-func readEntry(dir, name string) (entry, error) {
-	path := filepath.Join(dir, name)
+// files lists the log's folders, with names as an entry has them.
+func (b *book) files() (names []string, err error) {
+	for _, folder := range b.log {
+		files, listErr := os.ReadDir(b.path(folder))
+		if !errors.Is(listErr, fs.ErrNotExist) {
+			err = errors.Join(err, listErr)
+		}
+		for _, f := range files {
+			names = append(names, folder+"/"+f.Name())
+		}
+	}
+	return names, err
+}
+
+func readEntry(s store.Store, name string) (entry, error) {
+	path := s.Path("notes", name)
 	data, err := store.ReadFile(path, maxEntry)
 	if err != nil {
 		return entry{}, err
@@ -126,9 +135,11 @@ func (b *book) undamaged(err error) error {
 	return err
 }
 
-func (b *book) dir() string { return b.store.Path("notes", b.key) }
+func (b *book) path(name string) string { return b.store.Path("notes", name) }
 
-func (b *book) append(e entry) error {
+func (b *book) append(e entry) error { return b.appendIn(b.log[0], e) }
+
+func (b *book) appendIn(folder string, e entry) error {
 	e.Version, e.Seq = version, 1
 	if n := len(b.entries); n > 0 {
 		e.Seq = b.entries[n-1].Seq + 1
@@ -140,8 +151,8 @@ func (b *book) append(e entry) error {
 	if err := b.store.Create(); err != nil {
 		return err
 	}
-	e.name = fmt.Sprintf("%06d-%s.json", e.Seq, key(string(data)))
-	if err := b.store.WriteFile(filepath.Join(b.dir(), e.name), append(data, '\n')); err != nil {
+	e.name = fmt.Sprintf("%s/%06d-%s.json", folder, e.Seq, key(string(data)))
+	if err := b.store.WriteFile(b.path(e.name), append(data, '\n')); err != nil {
 		return err
 	}
 	b.entries = append(b.entries, e)
@@ -152,14 +163,16 @@ func (b *book) append(e entry) error {
 // superseded.
 func (b *book) fold() (current map[string]Note, gone map[string]bool) {
 	current, gone = map[string]Note{}, map[string]bool{}
+	twins := b.twins()
 	drop := func(ids ...string) {
 		for _, id := range ids {
-			delete(current, id)
+			delete(current, cmp.Or(twins[id], id))
 			gone[id] = true
 		}
 	}
 	retired := map[string]time.Time{} // by id, and by the key of a quote
 	for _, e := range b.entries {
+		e.ID = cmp.Or(twins[e.ID], e.ID)
 		switch {
 		case e.Op == opRetire:
 			if by := cmp.Or(e.Hash, e.ID); e.Said.After(retired[by]) {
@@ -213,18 +226,4 @@ func (b *book) current() map[string]Note {
 		current[n.ID] = n
 	}
 	return current
-}
-
-// keys lists the projects that have a log or a mirror.
-func keys(s store.Store) (list []string) {
-	for _, dir := range []string{s.Path("notes"), mirrorDir(s)} {
-		entries, _ := os.ReadDir(dir) // no folder, no projects
-		for _, e := range entries {
-			if k, _, _ := strings.Cut(e.Name(), "-"); len(k) == len(key("")) && k[0] != '.' {
-				list = append(list, k)
-			}
-		}
-	}
-	slices.Sort(list)
-	return slices.Compact(list)
 }

@@ -50,7 +50,12 @@ func memoryNotes(mirrors []mirror, logged func(id string) bool) (list []Note) {
 	return list
 }
 
-func mirrorsOf(s store.Store, log string) []mirror { return readMirrors(s, log+"-", "") }
+func mirrorsOf(s store.Store, log logFolders) (list []mirror) {
+	for _, folder := range log {
+		list = append(list, readMirrors(s, folder+"-", "")...)
+	}
+	return list
+}
 
 func mirrorDir(s store.Store) string { return s.Path("cache", "memory") }
 
@@ -92,7 +97,7 @@ func updateMirror(ctx context.Context, s store.Store, folder string, change func
 	if change(&m); slices.Equal(before, m.Files) {
 		return nil
 	}
-	path := filepath.Join(mirrorDir(s), logOf(m.Project)+"-"+key(folder)+".json")
+	path := filepath.Join(mirrorDir(s), key(m.Project)+"-"+key(folder)+".json")
 	if len(m.Files) == 0 {
 		return os.Remove(path)
 	}

@@ -5,7 +5,8 @@
 // only grows until the user erases something. The third kind follows its file:
 // Reconcile reads the disk, and makes of each file a note or a pending item.
 //
-// A project is named by its path, as transcript.Project gives it.
+// A project is named by its path, as transcript.Project gives it. Paths that
+// package links has made one project have one log between them.
 package notes
 
 import (
@@ -78,10 +79,11 @@ func Add(c capture.Capturer, n Note) (_ Note, added bool, err error) {
 	if err := n.prepare(c); err != nil {
 		return n, false, err
 	}
-	b, err := openCached(c.Store, n.log())
+	b, err := openCached(c.Store, n.log(c.Store))
 	if errors.Is(err, store.ErrNewer) { // a damaged entry costs only itself
 		return n, false, err
 	}
+	b.adopt(&n)
 	current := b.current()
 	if old, ok := current[n.Replaces]; !ok && n.Replaces != "" && n.Replaces != current[n.ID].Replaces {
 		return n, false, fmt.Errorf("note %q in this project: %w", n.Replaces, ErrUnknown)
@@ -128,21 +130,14 @@ func (n *Note) prepare(c capture.Capturer) (err error) {
 		return errors.New("the note belongs to no project")
 	}
 	n.Time, n.Said = c.Now().UTC(), n.Said.UTC()
-	switch {
-	case n.Kind != "":
-		n.ID = noteID(n.Project, "\x00"+string(n.Moment), digest.Bare(n.Quote))
-	case n.Moment.isAlways():
-		n.ID = noteID(n.Project, n.Path, n.Text)
-	default:
-		n.ID = noteID(n.Project, n.Path+"\x00"+string(n.Moment)+"\x00"+digest.Bare(n.Quote), n.Text)
-	}
+	n.ID = n.idIn(n.Project)
 	return nil
 }
 
 // List returns a project's current notes and the global ones, oldest first.
 // With an error, it still has those that could be read.
 func List(s store.Store, project string) (list []Note, err error) {
-	for _, k := range logsFor(project) {
+	for _, k := range logsFor(s, project) {
 		b, openErr := open(s, k)
 		list, err = append(list, b.notes()...), errors.Join(err, openErr)
 	}
@@ -152,7 +147,7 @@ func List(s store.Store, project string) (list []Note, err error) {
 
 // All returns the current notes of every project.
 func All(s store.Store) (list []Note, err error) {
-	for _, k := range keys(s) {
+	for _, k := range allLogs(s) {
 		b, openErr := open(s, k)
 		list, err = append(list, b.notes()...), errors.Join(err, openErr)
 	}
@@ -189,23 +184,6 @@ func noteID(project, folder, text string) string {
 }
 
 func sentence(text string) string { return strings.ToLower(strings.TrimRight(text, ".。 ")) }
-
-// logOf returns the name of a project's log. It is the one step from a project
-// to what is kept for it.
-func logOf(project string) string { return key(project) }
-
-// globalLog returns the name of the log of the notes for every project.
-func globalLog() string { return key("*") }
-
-// logsFor returns the logs whose notes a project's sessions are told.
-func logsFor(project string) []string { return []string{logOf(project), globalLog()} }
-
-func (n Note) log() string {
-	if n.Global {
-		return globalLog()
-	}
-	return logOf(n.Project)
-}
 
 // key names a path or a text in a file name.
 func key(path string) string { return hash(path)[:16] }

@@ -139,7 +139,7 @@ func TestTidyScrubsDigestsAfterAKilledRemove(t *testing.T) {
 	m := newMachine(t)
 	n := m.add(Note{Text: "private fact"})
 	m.must(m.Store.WriteCache(m.Store.Path("sessions", "s1", "digests", "d.md"), []byte("- "+n.Line()+"\n")))
-	b, err := open(m.Store, key(shop))
+	b, err := open(m.Store, foldersOf(shop))
 	m.must(errors.Join(err, b.append(entry{Op: opRemove, Note: Note{ID: n.ID}})))
 	m.must(Tidy(t.Context(), m.Store))
 	m.wantErased("private fact")

@@ -23,15 +23,16 @@ type Item struct {
 
 // Pending returns a project's open items, as of the last Reconcile.
 func Pending(s store.Store, project string) ([]Item, error) {
-	c := openCache(s, logOf(project))
+	log := logOf(s, project)
+	c := openCache(s, log)
 	defer c.close()
-	b := book{entries: c.entries(opClose), mirrors: mirrorsOf(s, logOf(project))}
+	b := book{entries: c.entries(opClose), mirrors: mirrorsOf(s, log)}
 	return b.pending(), c.err
 }
 
 // AllPending returns the open items of every project.
 func AllPending(s store.Store) (list []Item, err error) {
-	for _, k := range keys(s) {
+	for _, k := range allLogs(s) {
 		b, openErr := open(s, k)
 		list, err = append(list, b.pending()...), errors.Join(err, openErr)
 	}
@@ -73,7 +74,7 @@ func Find(s store.Store, ids ...string) (list []Item, err error) {
 
 // Close closes an item for as long as its file has the content that it had.
 func Close(c capture.Capturer, item Item) error {
-	b, err := openCached(c.Store, logOf(item.Project))
+	b, err := openCached(c.Store, logOf(c.Store, item.Project))
 	if errors.Is(err, store.ErrNewer) {
 		return err
 	}

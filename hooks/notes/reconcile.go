@@ -84,7 +84,7 @@ func (r *reconciler) update(ctx context.Context, m *mirror) {
 		r.failed = err // a folder that cannot be read has not been emptied
 		return
 	}
-	log := openCache(r.Store, logOf(m.Project))
+	log := openCache(r.Store, logOf(r.Store, m.Project))
 	defer log.close()
 	old := m.Files
 	m.Files = nil
@@ -147,7 +147,7 @@ func (r *reconciler) read(ctx context.Context, project string, info fs.FileInfo,
 func Known(s store.Store, project string) (list []Scan) {
 	prefix := ""
 	if project != "" {
-		prefix = logOf(project) + "-"
+		prefix = key(project) + "-"
 	}
 	for _, m := range readMirrors(s, prefix, "") {
 		list = append(list, Scan{Folder: m.Folder, Project: m.Project})

@@ -74,7 +74,7 @@ func Latest(s store.Store, project string, texts ...string) ([]Note, error) {
 
 // DroppedItems returns the ids that DropItem was given for a project.
 func DroppedItems(s store.Store, project string) (ids []string) {
-	c := openCache(s, logOf(project))
+	c := openCache(s, logOf(s, project))
 	defer c.close()
 	for _, e := range c.entries(opDropItem) {
 		ids = append(ids, e.ID)
@@ -85,12 +85,12 @@ func DroppedItems(s store.Store, project string) (ids []string) {
 // gather joins what find gives for each log of a project and, if asked, the
 // notes of its memory files.
 func gather(s store.Store, project string, memory bool, find func(cache) []Note) (list []Note, err error) {
-	for _, log := range logsFor(project) {
+	for _, log := range logsFor(s, project) {
 		c := openCache(s, log)
 		if c.Table != (table.Table{}) {
 			list, err = append(list, find(c)...), errors.Join(err, c.err)
 		}
-		if memory && log != globalLog() {
+		if memory && !slices.Equal(log, globalLog()) {
 			list = append(list, memoryNotes(mirrorsOf(s, log), func(id string) bool { return c.has(keyID+id) || c.has(keyGone+id) })...)
 		}
 		c.close()

@@ -75,7 +75,7 @@ func TestNormalise(t *testing.T) {
 		},
 		"[::1]/shop":    {"ssh://git@[::1]:22/shop.git", "git@[::1]:shop"},
 		"/srv/git/Shop": {"file:///srv/git/Shop.git", "../git/Shop/.git"},
-		"":              {"", "ext::tunnel --password opensesame %S shop"},
+		"":              {"", "ext::tunnel --password opensesame %S shop", "https://forge.example/shop?key=open@sesame"},
 	} {
 		for _, url := range urls {
 			if got := normalise(url, "/srv/clone"); got != want {

@@ -56,7 +56,11 @@ func normalise(url, dir string) string {
 		return bare(filepath.ToSlash(filepath.Join(dir, url)))
 	}
 	// People leave / and # in a password unescaped, so the last @ ends it.
-	rest = rest[strings.LastIndex(rest, "@")+1:]
+	at := strings.LastIndex(rest, "@")
+	if strings.Contains(rest[:at+1], "?") { // either side may be the secret
+		return ""
+	}
+	rest = rest[at+1:]
 	if i := strings.IndexAny(rest, "?#"); i >= 0 {
 		rest = rest[:i]
 	}
