@@ -83,6 +83,7 @@ func Run(ctx context.Context, m Machine) []Finding {
 		{"fired", e.checkFired, true},
 		{"digests", e.checkDigests, true},
 		{"notes", e.checkNotes, true},
+		{"projects", e.checkProjects, true},
 		{"records", e.checkRecords, false},
 		{"archive", e.checkArchive, true},
 		{"watcher", e.checkWatcher, true},
