@@ -22,7 +22,7 @@ type forgetCmd struct {
 type forgetReport struct {
 	Schema  int    `json:"schema"`
 	Session string `json:"session"`
-	// Transcript is Claude Code's own copy, if it still has one.
+	// Transcript is the host's own copy, if it still has one.
 	Transcript string `json:"transcript,omitempty"`
 }
 
@@ -45,13 +45,13 @@ func (cmd *forgetCmd) Run(a *app) error {
 	if err := errors.Join(c.Forget(ctx, id), eraseDerived(ctx, c, id)); err != nil {
 		return hinted{fmt.Errorf("session %s is not fully erased: %w", id, err), "run the same command again"}
 	}
-	path, _ := transcript.Locate(a.claudeDir, "", id) // it may well be gone
+	path, _ := c.Folders().Locate(id) // it may well be gone
 	if cmd.JSON {
 		return printJSON(a.stdout, forgetReport{schema, id, path})
 	}
 	a.out.Wrapped(a.out.Good("✓")+" ", "Erased session "+id+". It will not be stored again.")
 	if path != "" {
-		a.out.Line("  ", "Claude Code's own copy is untouched: "+a.tilde(shown(path)))
+		a.out.Line("  ", transcript.HostOf(path).Product()+"'s own copy is untouched: "+a.tilde(shown(path)))
 	}
 	return nil
 }
@@ -68,7 +68,7 @@ func findAnywhere(c capture.Capturer, prefix string) (string, error) {
 	for _, entry := range kept {
 		ids = append(ids, entry.Name())
 	}
-	for _, f := range transcript.Sessions(c.ClaudeDir) {
+	for _, f := range c.Folders().Sessions() {
 		ids = append(ids, archive.SessionOf(f.Path))
 	}
 	return archive.Complete(prefix, append(ids, forgotten...))
