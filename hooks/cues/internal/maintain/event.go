@@ -76,8 +76,8 @@ func pathKeys(event string) []string {
 	switch event {
 	case "post_tool_call":
 		return keys
-	case "PostToolUse":
-		return append(keys, "notebook_path")
+	case claudeEvent:
+		return append(keys, claudePathKey)
 	}
 	return nil
 }
