@@ -56,7 +56,7 @@ func (h *hook) withHandoff(briefing reply) reply {
 		h.debug("the handoff is only offered: " + err.Error())
 	}
 	offer := fmt.Sprintf("The last session here was %s. Only if the user wants to go on with that work, get its handoff "+
-		"from carryover's `resume` tool, or with `%s resume %.8s`.\n", named, cmp.Or(h.program(), "carryover"), last.ID)
+		"from carryover's `resume` tool, or with `%s resume %s`.\n", named, cmp.Or(h.program(), "carryover"), last.ID)
 	if fits(offer) {
 		briefing.context = before + offer
 	}

@@ -13,11 +13,12 @@ import (
 	"github.com/carryover/carryover/digest/recall/internal/index"
 	"github.com/carryover/carryover/digest/recall/internal/speech"
 	"github.com/carryover/carryover/digest/redact"
+	"github.com/carryover/carryover/transcript/links"
 )
 
 // answerPassages is how many of the latest passages one question reads, of the
 // user's and again of the others', whatever the size of the index.
-const answerPassages = 12
+const answerPassages = 10
 
 // rarePassages is the most passages that a rare subject has.
 const rarePassages = 8
@@ -75,6 +76,7 @@ func (x Index) Answer(ctx context.Context, q Question) ([]Hit, error) {
 	}
 	var err error
 	if x.db != nil && q.Project != "" {
+		in.projects = links.Of(x.store, q.Project)
 		err = in.ask(ctx)
 	}
 	return strongest(in.hits, max(q.Limit, 0)), err
@@ -99,6 +101,7 @@ type inquiry struct {
 	Question
 	db       *index.DB
 	archived func(session string) bool
+	projects []string
 	parsed   *answer.Question
 	hits     []Hit
 }
@@ -112,7 +115,7 @@ func (in *inquiry) ask(ctx context.Context) error {
 	*in.Effort -= lookups
 	return in.db.Read(ctx, func() error {
 		latest := func(speakers index.Condition) ([]index.ID, error) {
-			scope := index.Scope{Conditions: []index.Condition{index.InProject(in.Project), speakers}}
+			scope := index.Scope{Conditions: []index.Condition{index.InProjects(in.projects), speakers}}
 			return in.db.Latest(index.Talk, scope, index.InText(condition), answerPassages)
 		}
 		users, usersErr := latest(index.SaidBy(speech.User))
@@ -139,7 +142,7 @@ func (in *inquiry) readAll(ctx context.Context, ids []index.ID) error {
 			return err
 		}
 		// Forks and generations hold copies, and the words may have been taken back in one.
-		if text := p.Around(answerReach); !slices.Contains(texts, text) && p.Project == in.Project && in.archived(p.Session) {
+		if text := p.Around(answerReach); !slices.Contains(texts, text) && slices.Contains(in.projects, p.Project) && in.archived(p.Session) {
 			texts = append(texts, text)
 			in.read(p, text)
 		}

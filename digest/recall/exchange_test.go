@@ -227,3 +227,21 @@ func TestShowCanBeConfinedToAProject(t *testing.T) {
 		t.Errorf("got %+v", x)
 	}
 }
+
+func TestOtherHostsAreSearchedAndShown(t *testing.T) {
+	w := newWorld(t)
+	codex, gemini := fake.NewCodex(first, nil), fake.NewGemini(second)
+	codex.User("a walrus")
+	gemini.User("an ocelot")
+	for word, path := range map[string]string{"walrus": codex.Save(w, w.TempDir()), "ocelot": gemini.Save(w, w.TempDir())} {
+		src, err := archive.Gather(path)
+		w.must(err)
+		_, err = archive.Capture(t.Context(), w.store, src, time.Now())
+		w.must(err)
+		w.update()
+		hits := w.search(Query{Text: word, Limit: 2})
+		if len(hits) != 1 || hits[0].Subagent || hits[0].Speaker != "user" || !strings.Contains(texts(w.show(Request{Address: hits[0].Session + ":" + hits[0].Record})), word) {
+			t.Errorf("%s: %+v", word, hits)
+		}
+	}
+}

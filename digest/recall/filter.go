@@ -50,28 +50,12 @@ func (f Filter) admitsNote(h Hit, text string) bool {
 
 func (f Filter) fileName() string { return path.Base(strings.ReplaceAll(f.File, `\`, "/")) }
 
-// projects returns the projects to search, or none for all. An agent that has
-// gone into a nested repository is still at work in the one where it started.
-func (s *search) projects() []string {
-	switch {
-	case s.Project == "":
-		return nil
-	case s.running.project != "" && s.running.project != s.Project:
-		return []string{s.Project, s.running.project}
-	}
-	return []string{s.Project}
-}
-
 func (s *search) scope(db *index.DB) (index.Scope, error) {
 	f := s.Filter
 	scope := index.Scope{Since: f.Since, Until: f.Until}
 	needAny := func(list ...index.Condition) { scope.Conditions = append(scope.Conditions, index.Any(list...)) }
-	var places []index.Condition
-	for _, project := range s.projects() {
-		places = append(places, index.InProject(project))
-	}
-	if len(places) > 0 {
-		needAny(append(places, index.InSession(s.running.id))...)
+	if s.projects != nil {
+		needAny(index.InProjects(s.projects), index.InSession(s.running.id))
 	}
 	if f.Session != "" {
 		needAny(index.InSession(f.Session))

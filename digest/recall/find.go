@@ -7,63 +7,20 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/carryover/carryover/digest/recall/internal/speech"
 	"github.com/carryover/carryover/transcript"
 	"github.com/carryover/carryover/transcript/archive"
 	"github.com/carryover/carryover/transcript/store"
 )
 
-// source is one copy of a transcript: live at a path, or else archived.
-type source struct {
-	session    string
-	name       string // the same for all copies of a file
-	path       string
-	generation archive.Generation
-	spills     speech.Spills
-}
-
-func (s source) isSubagent() bool { return s.name != s.session+".jsonl" }
-
-type opened struct {
-	io.ReaderAt
-	size  int64
-	close func()
-	lost  func() error // the damage that reading has passed over so far
-}
-
-func (f opened) all() io.Reader { return io.NewSectionReader(f, 0, f.size) }
-
-func (s source) open() (opened, error) {
-	if s.path == "" {
-		r := s.generation.OpenPastDamage()
-		return opened{r, s.generation.Size, r.Close, func() error {
-			if holes := r.Holes(); len(holes) > 0 {
-				return holes[0].Problem
-			}
-			return nil
-		}}, nil
-	}
-	f, err := transcript.Open(s.path)
-	if err != nil {
-		return opened{}, err
-	}
-	size, err := f.Size()
-	if err != nil {
-		f.Close()
-	}
-	return opened{f, size, func() { f.Close() }, func() error { return nil }}, err
-}
-
 // finder looks for an address in every place where its record could be.
 type finder struct {
-	store   store.Store
-	address address
-	context int
-	project string // if set, no other is searched
+	store    store.Store
+	address  address
+	context  int
+	projects []string // if set, no other is searched
 
 	found    *sighting
 	fits     []fit
@@ -122,29 +79,15 @@ func (f *finder) sessions(claudeDir string) map[string]string {
 // newest copy of each first.
 func (f *finder) sources(id, path string) (list []source) {
 	session, _ := archive.Load(f.store, id) // it need not be archived
-	if f.project != "" && session.Project != f.project && projectOf(path) != f.project {
+	if f.projects != nil && !slices.Contains(f.projects, session.Project) && !slices.Contains(f.projects, projectOf(path)) {
 		return nil
 	}
 	if path != "" {
-		list = liveSources(id, path)
+		list = liveSources(f.store, id, path)
 	}
-	for _, g := range slices.Backward(generationsOf(session)) {
-		name := g.File
-		if strings.Contains(name, "/") {
-			name = id + "/" + filepath.Base(name)
-		}
-		list = append(list, source{session: id, name: name, generation: g, spills: archivedSpills(session)})
-	}
-	slices.SortStableFunc(list, func(a, b source) int { return cmp.Compare(a.name, b.name) }) // "." sorts before "/"
-	return list
-}
-
-func liveSources(id, path string) []source {
-	list := []source{{session: id, name: id + ".jsonl", path: path, spills: liveSpills(path)}}
-	for _, file := range transcript.Subagents(path) {
-		list = append(list, source{session: id, name: id + "/" + filepath.Base(file.Path), path: file.Path, spills: liveSpills(path)})
-	}
-	return list
+	archived := archivedSources(session)
+	slices.Reverse(archived)
+	return ownFirst(append(list, archived...))
 }
 
 func (f *finder) search(ctx context.Context, sources []source) {
@@ -154,7 +97,8 @@ func (f *finder) search(ctx context.Context, sources []source) {
 		}
 		file, err := src.open()
 		if err == nil {
-			if f.address.record == "" || contains(file, `"`+f.address.record) {
+			// Other hosts' ids need not stand in the file.
+			if host, _ := transcript.RoleOf(src.name); host != transcript.ClaudeCode || f.address.record == "" || contains(file, `"`+f.address.record) {
 				err = f.look(ctx, src, file)
 			}
 			err = cmp.Or(err, file.lost())

@@ -3,7 +3,6 @@ package recall
 import (
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/carryover/carryover/digest/recall/internal/index"
 	"github.com/carryover/carryover/digest/recall/internal/match"
@@ -70,7 +69,7 @@ func (f finding) isRecord(g finding) bool {
 func hitOf(p index.Placed) Hit {
 	return Hit{
 		Address: speech.Address(p.Session, p.UUID, p.Offset), Session: p.Session, Record: p.UUID, Project: p.Project, Time: p.Time,
-		Speaker: p.Speaker.String(), About: redact.Inert(p.About), Subagent: strings.Contains(p.File, "/"), Rewound: p.Rewound,
+		Speaker: p.Speaker.String(), About: redact.Inert(p.About), Subagent: isSubagent(p.File), Rewound: p.Rewound,
 	}
 }
 
@@ -88,7 +87,7 @@ func (s *search) find(db *index.DB, p index.Placed) finding {
 // BM25 as a part of its table's best. That says nothing of another table, so the
 // score also rests on how much of the query the snippet and its context hold.
 func (s *search) judge(db *index.DB, p index.Placed, rank float64) {
-	inScope := s.Project == "" || slices.Contains(s.projects(), p.Project) || p.Session == s.running.id
+	inScope := s.Project == "" || slices.Contains(s.projects, p.Project) || p.Session == s.running.id
 	if !inScope || !s.Filter.admits(hitOf(p)) || db != s.running.db && !s.archived(p.Session) {
 		return
 	}

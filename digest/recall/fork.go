@@ -44,7 +44,7 @@ func (f *finder) ancestors(ctx context.Context, id, path string) (list []source)
 
 // firstRecord returns the record that starts a session's conversation, or the zero one.
 func firstRecord(ctx context.Context, src source) (first transcript.Record) {
-	if src.isSubagent() {
+	if isSubagent(src.name) {
 		return first
 	}
 	file, err := src.open()

@@ -21,18 +21,9 @@ type intake struct {
 	unreadable  error // of the archive; the index's own errors end the Update
 }
 
-func generationsOf(s archive.Session) (all []archive.Generation) {
-	for _, f := range s.Files {
-		if f.IsTranscript() {
-			all = append(all, f.Generations...)
-		}
-	}
-	return all
-}
-
 func transcriptBytes(s archive.Session) (n int64) {
-	for _, g := range generationsOf(s) {
-		n += g.Size
+	for _, src := range archivedSources(s) {
+		n += src.generation.Size
 	}
 	return n
 }
@@ -58,13 +49,14 @@ func (in *intake) readSession(ctx context.Context, s dueSession) error {
 		return err
 	}
 	finished := true
-	for _, g := range generationsOf(s.Session) {
+	for _, src := range archivedSources(s.Session) {
+		g := src.generation
 		state := states[[2]string{g.File, g.ID}]
 		if state == nil {
 			state = in.writer.NewGeneration(s.ID, g.File, g.ID)
 		}
 		if state.Tip != tipOf(g) {
-			if err := in.readGeneration(ctx, s.Session, g, state); err != nil {
+			if err := in.readGeneration(ctx, s.Project, src, state); err != nil {
 				return err
 			}
 		}
@@ -99,7 +91,8 @@ func (in *intake) statesOf(session string, met bool) (map[[2]string]*index.Gener
 
 // readGeneration reads on from state, and commits whenever the writer is full.
 // A generation with a hole stays unfinished, since a sweep may mend it.
-func (in *intake) readGeneration(ctx context.Context, s archive.Session, g archive.Generation, state *index.Generation) error {
+func (in *intake) readGeneration(ctx context.Context, project string, src source, state *index.Generation) error {
+	g := src.generation
 	rd, err := newReading(state)
 	if err != nil {
 		return err
@@ -111,7 +104,7 @@ func (in *intake) readGeneration(ctx context.Context, s archive.Session, g archi
 		batch, full := context.WithCancel(ctx)
 		start := rd.cursor.Offset()
 		err := rd.cursor.Follow(batch, file, g.Size, func(r *transcript.Record) {
-			if rd.add(in.writer, s.Project, r, archivedSpills(s)); in.writer.Full() {
+			if rd.add(in.writer, project, r, src.spills); in.writer.Full() {
 				full()
 			}
 		})

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"os"
-	"path/filepath"
 
 	"github.com/carryover/carryover/digest/recall/internal/index"
 	"github.com/carryover/carryover/transcript"
@@ -32,28 +31,28 @@ func (x Index) readRunning(ctx context.Context, path string) (r running, err err
 			return running{}, err
 		}
 		for _, g := range list {
-			known[filepath.Base(g.File)] = g
+			known[g.File] = g
 		}
 	}
 	if r.db, err = index.OpenInMemory(); err != nil {
 		return running{}, err
 	}
-	if err := r.fill(ctx, path, known); err != nil {
+	if err := r.fill(ctx, liveSources(x.store, r.id, path), known); err != nil {
 		r.db.Close()
 		return running{}, err
 	}
 	return r, nil
 }
 
-func (r running) fill(ctx context.Context, path string, known map[string]*index.Generation) error {
+func (r running) fill(ctx context.Context, live []source, known map[string]*index.Generation) error {
 	w, err := r.db.NewWriter()
 	if err != nil {
 		return err
 	}
 	w.SetSession(r.id, index.Session{Project: r.project})
-	for _, src := range liveSources(r.id, path) {
+	for _, src := range live {
 		g := w.NewGeneration(r.id, src.name, "")
-		if before := known[filepath.Base(src.path)]; before != nil {
+		if before := known[src.name]; before != nil {
 			g.State = before.State
 		}
 		rd, err := newReading(g)

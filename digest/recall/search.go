@@ -11,6 +11,7 @@ import (
 	"github.com/carryover/carryover/digest/recall/internal/index"
 	"github.com/carryover/carryover/digest/recall/internal/match"
 	"github.com/carryover/carryover/digest/recall/internal/speech"
+	"github.com/carryover/carryover/transcript/links"
 	"github.com/carryover/carryover/transcript/store"
 )
 
@@ -111,7 +112,10 @@ func (x Index) Search(ctx context.Context, q Query) (hits []Hit, err error) {
 		if live.db != nil {
 			defer live.db.Close()
 		}
-		s.running = live
+		if s.running = live; q.Project != "" {
+			// An agent that has gone into a nested repository is still at work where it started.
+			s.projects = append(links.Of(x.store, q.Project), links.Of(x.store, live.project)...)
+		}
 		hits, err = s.run(ctx, x.db, live.db)
 		return err
 	}
@@ -136,6 +140,7 @@ type search struct {
 	matcher  *match.Matcher
 	archived func(session string) bool
 	running  running
+	projects []string // none for all
 	found    []finding
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/carryover/carryover/digest/recall/internal/index"
@@ -12,6 +13,7 @@ import (
 	"github.com/carryover/carryover/digest/redact"
 	"github.com/carryover/carryover/transcript"
 	"github.com/carryover/carryover/transcript/archive"
+	"github.com/carryover/carryover/transcript/links"
 	"github.com/carryover/carryover/transcript/store"
 )
 
@@ -62,15 +64,15 @@ type Entry struct {
 	Cut     bool   `json:"cut,omitempty"` // a neighbour's text goes on
 }
 
-// Show reads the record at an address, from the transcripts under Claude Code's
-// folder or else from the archive. It writes nothing. An address that fits
+// Show reads the record at an address, from the transcripts in the hosts'
+// folders or else from the archive. It writes nothing. An address that fits
 // several records fails with archive.ErrAmbiguous.
 func Show(ctx context.Context, s store.Store, claudeDir string, r Request) (Excerpt, error) {
 	a, err := parseAddress(r.Address)
 	if err != nil {
 		return Excerpt{}, err
 	}
-	f := finder{store: s, address: a, context: max(r.Context, 0), project: r.Project}
+	f := finder{store: s, address: a, context: max(r.Context, 0), projects: links.Of(s, r.Project)}
 	found, err := f.find(ctx, claudeDir)
 	if err != nil {
 		return Excerpt{}, fmt.Errorf("%s: %w", r.Address, err)
@@ -143,7 +145,7 @@ func (s *sighting) excerpt(page int) (Excerpt, error) {
 	if page > 0 {
 		pages = paginate(pages[0])
 	}
-	x := Excerpt{Address: pages[0][0].Address, Session: s.source.session, Subagent: s.source.isSubagent(), Page: max(page, 1), Pages: len(pages)}
+	x := Excerpt{Address: pages[0][0].Address, Session: s.source.session, Subagent: isSubagent(s.source.name), Page: max(page, 1), Pages: len(pages)}
 	if x.Page > x.Pages {
 		return x, fmt.Errorf("%s has no page %d; its last is %d", x.Address, x.Page, x.Pages)
 	}
@@ -201,14 +203,21 @@ func paginate(entries []Entry) (pages [][]Entry) {
 	room := 0
 	for _, e := range entries {
 		for rest := e.Text; rest != ""; {
-			if e.Text, rest = cut(rest, pageSize); len(e.Text) > room {
+			size := pageSize
+			for size > 1 && printedSize(rest[:min(size, len(rest))]) > pageSize*3/2 {
+				size /= 2
+			}
+			if e.Text, rest = cut(rest, size); len(e.Text) > room {
 				pages, room = append(pages, nil), pageSize
 			}
-			pages[len(pages)-1], room = append(pages[len(pages)-1], e), room-len(e.Text)
+			pages[len(pages)-1], room = append(pages[len(pages)-1], e), room-printedSize(e.Text)
 		}
 	}
 	return pages
 }
+
+// printedSize counts the indentation of each line too.
+func printedSize(text string) int { return len(text) + 4*strings.Count(text, "\n") }
 
 // fit is a record that an address could mean.
 type fit struct{ session, uuid string }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/carryover/carryover/digest/recall/internal/index"
 	"github.com/carryover/carryover/transcript/archive"
+	"github.com/carryover/carryover/transcript/links"
 	"github.com/carryover/carryover/transcript/store"
 )
 
@@ -105,7 +106,8 @@ type dueSession struct {
 // due returns the sessions to read, the latest first. Those that have not
 // changed cost one stat each.
 func (in *intake) due(ctx context.Context, s store.Store, ids []string) (list []dueSession) {
-	elsewhere := func(project string) bool { return in.Project != "" && project != "" && project != in.Project }
+	here := links.Of(s, in.Project)
+	elsewhere := func(project string) bool { return here != nil && project != "" && !slices.Contains(here, project) }
 	stampOf := stamper(s)
 	for _, id := range ids {
 		if elsewhere(in.known[id].Project) {

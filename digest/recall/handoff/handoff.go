@@ -46,14 +46,18 @@ func (s Session) Handoff(ctx context.Context, o Options) (string, error) {
 		ledger digest.Ledger
 		err    error
 	)
+	cursor := transcript.Cursor{Terse: true}
+	follow := func(file io.ReaderAt, size int64) error {
+		return errors.Join(cursor.Follow(ctx, file, size, talk.fold), ledger.Follow(ctx, file, size))
+	}
 	if s.path != "" {
-		_ = ledger.Inherit(ctx, s.path) // a fork is worth handing off without its parent
+		for _, ancestor := range transcript.Ancestors(ctx, s.path) {
+			// A fork is worth handing off even without its ancestors.
+			_, _ = Session{path: ancestor.Path, store: s.store}.read(func(file io.ReaderAt, _ int64) error { return follow(file, ancestor.Size) })
+		}
 	}
 	d := draft{Session: s}
-	d.damaged, err = s.read(func(file io.ReaderAt, size int64) error {
-		cursor := transcript.Cursor{Terse: true}
-		return errors.Join(cursor.Follow(ctx, file, size, talk.fold), ledger.Follow(ctx, file, size))
-	})
+	d.damaged, err = s.read(follow)
 	if err != nil {
 		return "", err
 	}

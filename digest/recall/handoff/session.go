@@ -19,6 +19,7 @@ import (
 
 	"github.com/carryover/carryover/transcript"
 	"github.com/carryover/carryover/transcript/archive"
+	"github.com/carryover/carryover/transcript/links"
 	"github.com/carryover/carryover/transcript/store"
 )
 
@@ -37,6 +38,7 @@ type Session struct {
 
 	path     string             // of the live transcript, or else
 	archived archive.Generation // its newest copy
+	store    store.Store        // whose redactions hold for the live transcript too
 }
 
 // Sessions is the live and the archived sessions, less the forgotten ones.
@@ -58,8 +60,9 @@ type Choice struct {
 // for carryover's answer just now, since that is the one that asks.
 func (all Sessions) Latest(ctx context.Context, c Choice) (Session, error) {
 	var idle []Session
+	here := links.Of(all.Store, c.Project)
 	for _, s := range all.list(c.Since) {
-		if s.ID == c.Except || archive.Forgotten(all.Store, s.ID) || !s.place() || s.Project != c.Project {
+		if s.ID == c.Except || archive.Forgotten(all.Store, s.ID) || !s.place() || !slices.Contains(here, s.Project) {
 			continue
 		}
 		written := s.Active
@@ -87,7 +90,7 @@ func (all Sessions) Find(ctx context.Context, start string) (Session, error) {
 	if err != nil {
 		return Session{}, err
 	}
-	s := Session{ID: id}
+	s := Session{ID: id, store: all.Store}
 	if s.path, err = all.Folders.Locate(id); err != nil || archive.Forgotten(all.Store, id) {
 		if s, err = all.archived(id); err != nil {
 			return s, err
@@ -120,7 +123,7 @@ func (all Sessions) list(since time.Time) (list []Session) {
 	live := map[string]bool{}
 	for _, f := range all.Folders.Sessions() {
 		if !live[f.ID] && f.Modified.After(since) {
-			list = append(list, Session{ID: f.ID, Active: f.Modified, path: f.Path})
+			list = append(list, Session{ID: f.ID, Active: f.Modified, path: f.Path, store: all.Store})
 		}
 		live[f.ID] = true
 	}
@@ -178,5 +181,6 @@ func (s Session) read(use func(file io.ReaderAt, size int64) error) (damaged boo
 	if err != nil {
 		return false, err
 	}
-	return false, use(file, size)
+	redactions, _ := s.store.Redactions() // doctor reports one that cannot be read
+	return false, use(redactions.View(file), size)
 }

@@ -3,11 +3,13 @@ package ops
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/carryover/carryover/digest"
 	"github.com/carryover/carryover/digest/recall/handoff"
 	"github.com/carryover/carryover/hooks/journal"
 	"github.com/carryover/carryover/transcript/archive"
+	"github.com/carryover/carryover/transcript/links"
 )
 
 // Resume returns the handoff of the session whose id starts like this or, for
@@ -18,7 +20,7 @@ func (c Caller) Resume(ctx context.Context, start string) (s handoff.Session, te
 	} else {
 		s, err = c.sessions().Find(ctx, sessionIn(start))
 	}
-	if err == nil && c.Confined && s.Project != c.Project {
+	if err == nil && c.Confined && !slices.Contains(links.Of(c.Store, c.Project), s.Project) {
 		err = fmt.Errorf("session %q is %w of this project", start, archive.ErrNotFound)
 	}
 	if err != nil {

@@ -48,8 +48,14 @@ func appendTags(b []byte, g *Generation, project string, p Passage) []byte {
 	return b
 }
 
-// InProject is met by the passages of a project.
-func InProject(project string) Condition { return Holds(projectTag(project)) }
+// InProjects is met by the passages of some projects, of which there is at least one.
+func InProjects(projects []string) Condition {
+	list := make([]Condition, len(projects))
+	for i, project := range projects {
+		list[i] = Holds(projectTag(project))
+	}
+	return Any(list...)
+}
 
 // InSession is met by the passages of a session and its subagents.
 func InSession(id string) Condition { return Holds(sessionTag(id)) }
