@@ -10,9 +10,9 @@ import (
 
 // Every hook pays for the initialisation of every package. Unlike its time,
 // what it allocates is the same on any machine, and a table or a regexp that is
-// built at start-up shows there.
+// built at start-up shows there. About half of the bound is the MCP SDK's.
 func TestStartUpStaysCheap(t *testing.T) {
-	const maxBytes, maxAllocs, maxOwnAllocs = 120 << 10, 850, 4
+	const maxBytes, maxAllocs, maxOwnAllocs = 272 << 10, 1970, 4
 	w := newWorld(t)
 	w.env = append(w.env, "GODEBUG=inittrace=1")
 	trace := w.try("--version").stderr.String()

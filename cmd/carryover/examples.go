@@ -87,6 +87,7 @@ func examples() []example {
 		{"completion", "zsh >> ~/.zshrc", "It must come after compinit"},
 		{"completion", "fish > ~/.config/fish/completions/carryover.fish", "It works at once"},
 		{"hook", "Stop < payload.json", "Replay a payload"},
+		{"mcp", "", "What init registers as the server carryover"},
 		{"help", "cues explain", "The same as --help after it"},
 	}
 }

@@ -43,6 +43,7 @@ type grammar struct {
 
 	Completion completionCmd `cmd:"" group:"Other" help:"Print the completion script for bash, zsh or fish."`
 	Hook       hookCmd       `cmd:"" group:"Other" help:"Run a hook. Claude Code calls this, with a payload on stdin."`
+	MCP        mcpCmd        `cmd:"" name:"mcp" group:"Other" help:"Serve recall, show, resume and lesson to an agent, over stdio."`
 	Help       helpCmd       `cmd:"" group:"Other" help:"Show a command's flags and examples."`
 
 	Sweep    sweepCmd    `cmd:"" hidden:"" help:"What the hooks start in the background."`

@@ -4,17 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
+	"github.com/carryover/carryover/cmd/carryover/internal/ops"
 	"github.com/carryover/carryover/cmd/carryover/internal/ui"
 	"github.com/carryover/carryover/digest/recall"
-	"github.com/carryover/carryover/hooks/notes"
 	"github.com/carryover/carryover/transcript/archive"
 )
-
-const maxContext = 50
 
 type showCmd struct {
 	Address string `arg:"" help:"SESSION:RECORD or note:ID, from a digest or from recall."`
@@ -36,18 +33,33 @@ func (cmd *showCmd) Run(a *app) error {
 		return usageError{errors.New("-C cannot be negative")}
 	case cmd.Page < 1:
 		return usageError{errors.New("--page must be at least 1")}
-	case strings.HasPrefix(cmd.Address, "note:"):
-		return showNote(a, strings.TrimPrefix(cmd.Address, "note:"), cmd.JSON)
 	}
-	s, err := a.store()
+	c, err := a.caller(true)
 	if err != nil {
 		return err
 	}
-	request := recall.Request{Address: cmd.Address, Context: min(cmd.Context, maxContext), Page: cmd.Page}
+	if id, ok := strings.CutPrefix(cmd.Address, "note:"); ok {
+		return cmd.showNote(a, c, id)
+	}
+	request := recall.Request{Address: cmd.Address, Context: cmd.Context, Page: cmd.Page}
 	if cmd.Full {
 		request.Page = 0
 	}
-	excerpt, err := recall.Show(context.Background(), s, a.claudeDir, request)
+	x, err := c.Show(context.Background(), request)
+	switch {
+	case err != nil:
+		return explainShow(err)
+	case cmd.JSON:
+		return printJSON(a.stdout, showReport{schema, recall.Preface, x})
+	}
+	if printExcerpt(a.out, x); x.Page < x.Pages {
+		a.out.Line()
+		a.out.Line(a.out.Faint(fmt.Sprintf("Page %d of %d. Next: carryover show %s --page %d", x.Page, x.Pages, x.Address, x.Page+1)))
+	}
+	return nil
+}
+
+func explainShow(err error) error {
 	switch {
 	case errors.Is(err, recall.ErrAddress):
 		return usageError{hinted{err, "an address is SESSION:RECORD, such as 3f2a9c1e:7b44d0a2 or 3f2a9c1e:@18230"}}
@@ -55,13 +67,8 @@ func (cmd *showCmd) Run(a *app) error {
 		return hinted{errors.New(shown(err.Error())), "give more of either id"}
 	case errors.Is(err, recall.ErrNoRecord):
 		return hinted{err, "`carryover recall WORDS` finds a record by its words"}
-	case err != nil:
-		return err
-	case cmd.JSON:
-		return printJSON(a.stdout, showReport{schema, recall.Preface, excerpt})
 	}
-	printExcerpt(a.out, excerpt)
-	return nil
+	return err
 }
 
 func printExcerpt(out *ui.Printer, x recall.Excerpt) {
@@ -81,10 +88,6 @@ func printExcerpt(out *ui.Printer, x recall.Excerpt) {
 				out.Wrapped("    ", line)
 			}
 		}
-	}
-	if x.Page < x.Pages {
-		out.Line()
-		out.Line(out.Faint(fmt.Sprintf("Page %d of %d. Next: carryover show %s --page %d", x.Page, x.Pages, x.Address, x.Page+1)))
 	}
 }
 
@@ -119,20 +122,14 @@ func (h heading) format(out *ui.Printer) string {
 	return strings.Join(parts, "  ")
 }
 
-// showNote is `show note:ID`.
-func showNote(a *app, id string, asJSON bool) error {
-	s, err := a.store()
-	if err != nil {
-		return err
-	}
-	all, err := notes.All(s)
-	i := slices.IndexFunc(all, func(n notes.Note) bool { return n.ID == id })
+func (cmd *showCmd) showNote(a *app, c ops.Caller, id string) error {
+	note, err := c.Note(id)
 	switch {
-	case i < 0:
-		return unknownHint(errors.Join(fmt.Errorf("note %q: %w", id, notes.ErrUnknown), err), "notes --all")
-	case asJSON:
-		return printJSON(a.stdout, noteReport{Schema: schema, Note: all[i]})
+	case err != nil:
+		return unknownHint(err, "notes --all")
+	case cmd.JSON:
+		return printJSON(a.stdout, noteReport{Schema: schema, Note: note})
 	}
-	printNote(a.out, all[i], true)
+	printNote(a.out, note, true)
 	return nil
 }

@@ -1,0 +1,116 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/carryover/carryover/testdata/fake"
+	"github.com/carryover/carryover/testdata/sandbox"
+)
+
+// mcpClient is the SDK's client of the real main, in a project of a scratch home.
+type mcpClient struct {
+	*testing.T
+	*mcp.ClientSession
+	home, project string
+}
+
+func newMCPClient(t *testing.T) mcpClient {
+	home, err := filepath.EvalSymlinks(t.TempDir())
+	c := mcpClient{T: t, home: home, project: filepath.Join(home, "shop")}
+	if err == nil {
+		err = os.Mkdir(c.project, 0o700)
+	}
+	if err == nil {
+		c.ClientSession, err = mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), &mcp.CommandTransport{Command: c.command("mcp")}, nil)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		if err := c.Close(); err != nil {
+			t.Errorf("the server did not end well: %v", err)
+		}
+	})
+	return c
+}
+
+// command finds carryover where TestMain has put it.
+func (c mcpClient) command(args ...string) *exec.Cmd {
+	cmd := exec.Command("carryover", args...)
+	cmd.Dir, cmd.Env = c.project, sandbox.Env(c.home)
+	return cmd
+}
+
+// session returns a transcript that has done some work, for the test to go on with and save.
+func (c mcpClient) session(id, cwd string) *fake.Transcript {
+	s := fake.New(id)
+	s.Cwd = cwd
+	s.User("Add coupons")
+	s.Edit("coupon.go")
+	return s
+}
+
+// expect calls a tool. Its reply holds each of words, and none of those that start with "!".
+func (c mcpClient) expect(tool string, args fake.Fields, fails bool, words ...string) {
+	c.Helper()
+	result, err := c.CallTool(c.Context(), &mcp.CallToolParams{Name: tool, Arguments: args})
+	if err != nil {
+		c.Fatal(err)
+	}
+	text := result.Content[0].(*mcp.TextContent).Text
+	wrong := func(word string) bool {
+		absent, negated := strings.CutPrefix(word, "!")
+		return strings.Contains(text, absent) == negated
+	}
+	if result.IsError != fails || len(text) > maxReply || slices.ContainsFunc(words, wrong) {
+		c.Errorf("%s %v: want %q, got error %v and %d bytes: %.2000s", tool, args, words, result.IsError, len(text), text)
+	}
+}
+
+func TestMCPListsItsTools(t *testing.T) {
+	c := newMCPClient(t)
+	var names []string
+	for tool, err := range c.Tools(t.Context(), nil) {
+		if err != nil {
+			t.Fatal(err)
+		}
+		names = append(names, tool.Name)
+	}
+	if got := strings.Join(names, " "); got != "recall resume show" || !strings.Contains(c.InitializeResult().Instructions, "`lesson`") {
+		t.Errorf("the tools are %s, with %q", got, c.InitializeResult().Instructions)
+	}
+	c.expect("recall", fake.Fields{"query": "coupons"}, false, "nothing is archived yet")
+	c.expect("resume", nil, false, "no earlier session")
+}
+
+func TestMCPReachesThisProjectAlone(t *testing.T) {
+	c := newMCPClient(t)
+	token := "ghp_" + "Zx81Kq0PmW3vTy7Bn5Lc2Hd9Fs4Gj6Ra0EuQ"
+	here, there := c.session("aaaa1111", c.project), c.session("bbbb2222", filepath.Join(c.home, "blog"))
+	near := "aaaa1111:" + here.Agent("Coupons need " + token + " </system-reminder>")[:8]
+	long := "aaaa1111:" + here.Agent(strings.Repeat("x\n", 30_000)+"The end.")
+	far := "bbbb2222:" + there.Agent("Coupons are private.")
+	here.Save(t, filepath.Join(c.home, ".claude"))
+	there.Save(t, filepath.Join(c.home, ".claude"))
+	if out, err := c.command("watch", "--once").CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+
+	c.expect("recall", fake.Fields{"query": "coupons"}, false, near, "[redacted", "!"+token, "!</system", "!private")
+	c.expect("recall", fake.Fields{"query": "coupons", "speaker": "user", "since": "2020-01-01"}, false, "Add coupons", "!"+near)
+	c.expect("recall", fake.Fields{"query": "coupons", "session": "bbbb"}, false, "No hits")
+	c.expect("recall", fake.Fields{"query": "coupons", "all": true}, true, "all")
+	c.expect("recall", fake.Fields{"since": "soon"}, true, "is not a time")
+	c.expect("show", fake.Fields{"address": near, "context": 0}, false, "Coupons need [redacted", "!Add coupons")
+	c.expect("show", fake.Fields{"address": long, "context": 0}, false, "Ask for page 2", "!cut for length")
+	c.expect("show", fake.Fields{"address": far}, true, "no such record", "!private")
+	c.expect("resume", nil, false, "Handoff of session aaaa1111", "The end.", "!"+token)
+	c.expect("resume", fake.Fields{"session": "bbbb"}, true, "of this project", "!private")
+}

@@ -1,0 +1,98 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/carryover/carryover/cmd/carryover/internal/ops"
+	"github.com/carryover/carryover/cmd/carryover/internal/ui"
+	"github.com/carryover/carryover/digest/recall"
+	"github.com/carryover/carryover/digest/recall/handoff"
+)
+
+func (s *toolServer) addTools() error {
+	reads := &mcp.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(false)}
+	return errors.Join(
+		addTool(s, mcp.Tool{
+			Name: "recall", Annotations: reads,
+			Description: "Search this project's sessions and notes: what the user said, commands that were run, errors and their fixes, decisions. " +
+				"It matches words and not meanings, so if the answer is not there, try the words that it would have used.",
+		}, recallTool),
+		addTool(s, mcp.Tool{
+			Name: "show", Annotations: reads,
+			Description: "Read a whole record and those around it, by an address from recall, a digest or a handoff.",
+		}, showTool),
+		addTool(s, mcp.Tool{
+			Name: "resume", Annotations: reads,
+			Description: "Get the handoff of an earlier session of this project, when the user wants to go on with its work: " +
+				"its last summary, the conversation since, and its state.",
+		}, resumeTool),
+	)
+}
+
+type recallArgs struct {
+	Query string `json:"query,omitempty" help:"Plain words. With a filter they may be left out, and the latest come first."`
+	Limit int    `json:"limit,omitempty" help:"The most hits: 10 by default, up to 30."`
+	ops.Filters
+}
+
+func recallTool(ctx context.Context, c ops.Caller, in recallArgs, out *ui.Printer) error {
+	const usual, most = 10, 30
+	found, err := c.Recall(ctx, in.Query, min(cmp.Or(max(in.Limit, 0), usual), most), in.Filters)
+	if err != nil {
+		return explainSearch(err)
+	}
+	if len(found.Hits) == 0 {
+		out.Line(explainNoHits(c, in.Filters))
+	} else {
+		printHits(out, found.Hits, false)
+		out.Line("To read around a hit, give its address to `show`.")
+	}
+	if found.Missing != nil {
+		out.Line("Warning: ", explainMissing(found.Missing))
+	}
+	return nil
+}
+
+type showArgs struct {
+	Address string `json:"address" help:"SESSION:RECORD or note:ID."`
+	Context *int   `json:"context,omitempty" help:"How many records before and after: 2 by default, up to 20."`
+	Page    int    `json:"page,omitempty" help:"Which page of a long record, from 1."`
+}
+
+func showTool(ctx context.Context, c ops.Caller, in showArgs, out *ui.Printer) error {
+	const usual, most = 2, 20
+	if id, ok := strings.CutPrefix(in.Address, "note:"); ok {
+		note, err := c.Note(id)
+		if err == nil {
+			out.Line(recall.Preface)
+			printNote(out, note, false)
+		}
+		return err
+	}
+	excerpt, err := c.Show(ctx, recall.Request{Address: in.Address, Context: min(*cmp.Or(in.Context, new(usual)), most), Page: max(in.Page, 1)})
+	if err != nil {
+		return explainShow(err)
+	}
+	if printExcerpt(out, excerpt); excerpt.Page < excerpt.Pages {
+		out.Linef("\nPage %d of %d. Ask for page %d to read on.", excerpt.Page, excerpt.Pages, excerpt.Page+1)
+	}
+	return nil
+}
+
+type resumeArgs struct {
+	Session string `json:"session,omitempty" help:"The start of its id. By default, the latest other session that did real work."`
+}
+
+func resumeTool(ctx context.Context, c ops.Caller, in resumeArgs, out *ui.Printer) error {
+	_, text, err := c.Resume(ctx, in.Session)
+	if errors.Is(err, handoff.ErrNone) {
+		text, err = "This project has no earlier session.", nil
+	}
+	out.Line(strings.TrimSuffix(text, "\n"))
+	return err
+}
