@@ -2,69 +2,108 @@ package digest
 
 import (
 	"cmp"
-	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/carryover/carryover/digest/internal/gitstate"
 	"github.com/carryover/carryover/digest/internal/ledger"
 )
 
 // Options is what a digest depends on besides the ledger.
 type Options struct {
-	// Summary is the text to subtract. Without one, the digest keeps to the
-	// kinds that summaries usually drop, unless Handoff is set.
+	// Summary is the text to subtract. Without one it is that of a boundary which
+	// ends the transcript, if there is such a one and Handoff is not set.
 	Summary string
-	// Handoff says that no summary will come, so that every kind is wanted.
+	// Handoff says that the reader has none of this conversation.
 	Handoff bool
-	// Explain asks for the Candidates, which take longer than the digest itself.
+	// Late says that the conversation has gone on since its last boundary, so that
+	// the reader has all that came after it.
+	Late bool
+	// Explain asks for the Candidates.
 	Explain bool
 	// Preserved has the uuids of records that stayed in context.
 	Preserved []string
 	// Program is how a shell runs carryover, for the line on searching. If it
 	// is empty there is no such line.
 	Program string
-	// Worktree, if set and unless it returns nil, confirms edits and commits. It is
+	// Tools says that the reader has carryover's tools, to which that line then points.
+	Tools bool
+	// Worktree, if set and unless it returns nil, reports edits and commits. It is
 	// called once and late, so git can run meanwhile.
 	Worktree func() *Worktree
 	// Extra holds items of the kinds Note and Cue, most important first.
 	Extra []Item
+	// MoreNotes counts the notes that apply besides those in Extra.
+	MoreNotes int
+	// Dropped, if set, reports whether the user has removed the item with that id.
+	Dropped func(id string) bool
+	// Known, if set, reports whether a quote stands in a note or in an instruction
+	// file. A summary that gives it as a rule is then not corrected.
+	Known func(quote string) bool
+	// SessionOnly says that no lesson has become a note, so that all are shown here.
+	SessionOnly bool
+	// Fits, if set, is the host's limit on a text. By default it is 9,500 UTF-16 units.
+	Fits func(text string) bool
 }
 
-// Worktree is what git says of a working tree now.
-type Worktree struct{ state gitstate.State }
+// objection is why a candidate is left out.
+type objection uint8
 
-// ReadWorktree asks the git on env's PATH about dir, and runs nothing that the
-// repository configures. It returns nil if git cannot answer before ctx ends.
-func ReadWorktree(ctx context.Context, dir string, env []string) *Worktree {
-	state, err := gitstate.Read(ctx, dir, env)
-	if err != nil {
-		return nil
-	}
-	return &Worktree{state}
-}
-
-// Priorities, for when room runs out. Those of the person's words rise with
-// their evidence.
 const (
-	priorityRead = 10 * iota
-	priorityCue
-	priorityCommand
-	priorityState
-	priorityNote
-	priorityLesson
-	priorityFailing
-	prioritySaid
-	priorityRequest = 1000
+	none objection = iota
+	inSummary
+	inContext
+	dropped
+	saidAgain
+	tooShort
+	offered
+	becameNote
+	withdrawn
+	refused
+	longAgo
+	runAgain
+	script
+	shownAbove
+	noRoom
 )
+
+func (o objection) String() string {
+	return [...]string{
+		none:       "the summary lacks it",
+		inSummary:  "the summary has it",
+		inContext:  "its record stayed in context",
+		dropped:    "the user dropped it",
+		saidAgain:  "the same was said again later",
+		tooShort:   "it is too short to stand by itself",
+		offered:    "a summariser chose the lessons of its window",
+		becameNote: "it is a note of the project",
+		withdrawn:  "the user withdrew it",
+		refused:    "it was refused",
+		longAgo:    "much has been run since",
+		runAgain:   "a later command ran it again",
+		script:     "it is a script, which is not typed again",
+		shownAbove: "another line has it",
+		noRoom:     "there is no room for it",
+	}[o]
+}
+
+func (o objection) when(applies bool) objection {
+	if applies {
+		return o
+	}
+	return none
+}
 
 // builder gathers the candidates of one digest.
 type builder struct {
 	*ledger.Ledger
 	Options
 	summary    summary
-	worktree   *Worktree
+	answered   bool // the summary has a Keep section
+	gap        int64
+	unlisted   int // files that were too many to be candidates
 	candidates []Candidate
 }
 
@@ -73,99 +112,60 @@ func (l *Ledger) Digest(o Options) Digest {
 	if !o.Handoff {
 		o.Summary = cmp.Or(o.Summary, l.facts.ClosingSummary)
 	}
-	b := &builder{Ledger: &l.facts, Options: o, summary: newSummary(o.Summary)}
-	b.words()
+	b := &builder{Ledger: &l.facts, Options: o, summary: newSummary(o.Summary), gap: l.gap}
+	b.answered = HasKeep(o.Summary)
 	b.extras()
+	b.lessons(l.lessons)
+	b.messages()
 	b.failures()
-	b.lessons()
-	b.mishaps()
-	b.reverts()
-	b.trailers()
 	b.commands()
-	if o.Worktree != nil {
-		b.worktree = o.Worktree()
-	}
-	b.edits()
-	b.drafts()
-	b.commits()
-	b.merge()
-	b.plan()
-	b.tasks()
-	b.jobs()
-	b.deeds()
-	b.reports()
-	b.reads()
-	b.next()
-	return b.render(l.gap)
+	b.changes()
+	b.links()
+	return b.render()
 }
 
-// offer adds a candidate. It is kept unless one of the objections is not empty.
-func (b *builder) offer(c Candidate, at ledger.Origin, objections ...string) bool {
-	c.Record, c.Fate = at.UUID, Kept
-	if c.Record == "" {
-		c.Record = "@" + strconv.FormatInt(at.Offset, 10)
+// offer adds a candidate, whose id follows from its kind and key. It is kept
+// unless there is an objection.
+func (b *builder) offer(c Candidate, key string, objections ...objection) bool {
+	c.ID = cmp.Or(c.ID, itemID(c.Kind, key))
+	objected := cmp.Or(append(objections, dropped.when(b.Dropped != nil && b.Dropped(c.ID)))...)
+	switch c.Fate, c.Reason = Filtered, cmp.Or(c.Reason, objected.String()); objected {
+	case none:
+		c.Fate = Kept
+	case noRoom:
+		c.Fate = Cut
 	}
-	if c.label != "" {
-		c.Text = c.label + c.part
-	}
-	if i := slices.IndexFunc(objections, func(o string) bool { return o != "" }); i >= 0 {
-		c.Fate, c.Reason = Filtered, objections[i]
-		if c.Reason == noRoom {
-			c.Fate = Cut
-		}
-	}
-	if c.Fate != Filtered || b.Explain || c.Kind == Failing { // later choices look at failures
+	if c.Fate != Filtered || b.Explain {
 		b.candidates = append(b.candidates, c)
 	}
 	return c.Fate == Kept
 }
 
-const (
-	inSummary = "the summary has it"
-	noRoom    = "there is no room for it"
-)
-
-func when(applies bool, objection string) string {
-	if applies {
-		return objection
-	}
-	return ""
+func itemID(kind Kind, key string) string {
+	sum := sha256.Sum256([]byte(string(kind) + "\x00" + key))
+	return hex.EncodeToString(sum[:4])
 }
 
-// blind objects to the kinds that a summary keeps, when we could not see it.
-func (b *builder) blind() string {
-	return when(b.Summary == "" && !b.Handoff, "the summary was not at hand, and summaries usually keep this")
-}
-
-// preserved objects to repeating a record that is still in context.
-func (b *builder) preserved(at ledger.Origin) string {
-	return when(at.UUID != "" && slices.Contains(b.Preserved, at.UUID), "its record stayed in context")
-}
-
-// address spells a record's place for `carryover show`.
-func (b *builder) address(at ledger.Origin) string {
-	const short = 8
-	record := at.UUID[:min(len(at.UUID), short)]
-	if record == "" {
-		record = "@" + strconv.FormatInt(at.Offset, 10)
-	}
-	return " [" + ledger.Line(b.Session[:min(len(b.Session), short)]+":"+record, 40) + "]"
+// present objects to repeating a record that the reader has.
+func (b *builder) present(at ledger.Origin) objection {
+	stayed := at.Stayed && (b.Closing != "" || b.Late) || b.Late && at.Seq > b.Last.Seq
+	return inContext.when(!b.Handoff && stayed || at.UUID != "" && slices.Contains(b.Preserved, at.UUID))
 }
 
 func (b *builder) extras() {
 	for _, item := range b.Extra {
-		c := Candidate{Item: item, Fate: Kept, Reason: "it belongs to a folder in use", priority: priorityNote}
+		c := Candidate{Item: item, rank: rankNote}
 		if item.Kind == Cue {
-			c.priority = priorityCue
+			c.rank = rankCue
 		}
-		c.Text = ledger.Line(item.Text, 1000)
-		b.candidates = append(b.candidates, c)
+		c.Text = ledger.Line(item.Text, 3000)
+		b.offer(c, item.Text)
 	}
 }
 
 // code marks a command or a path as such.
 func code(text string) string {
-	if slices.Contains([]byte(text), '`') {
+	if strings.Contains(text, "`") {
 		return "`` " + text + " ``"
 	}
 	return "`" + text + "`"
@@ -176,28 +176,4 @@ func count(n int, noun string) string {
 		noun += "s"
 	}
 	return strconv.Itoa(n) + " " + noun
-}
-
-// shows reports whether a kept line has a command in it.
-func (b *builder) shows(command string) bool {
-	command = code(command)
-	return b.has(func(c *Candidate) bool { return c.Fate == Kept && c.Kind != Said && strings.Contains(c.Text, command) })
-}
-
-// has reports whether a candidate so far fits.
-func (b *builder) has(fits func(*Candidate) bool) bool {
-	for i := range b.candidates {
-		if fits(&b.candidates[i]) {
-			return true
-		}
-	}
-	return false
-}
-
-// command spells a command, with its folder if that is not the working one.
-func (b *builder) command(command, dir string) string {
-	if dir == b.Cwd || dir == "." {
-		return code(command)
-	}
-	return code(command) + " (in " + ledger.Line(b.Short(dir), 120) + ")"
 }

@@ -21,6 +21,8 @@ type scenario struct {
 	has, lacks, once []string
 }
 
+const goFailure = "--- FAIL: TestRefundTwice (0.00s)\n    refund_test.go:31: refunded 200, want 100\nFAIL"
+
 func fold(t testing.TB, s *session) *Ledger {
 	t.Helper()
 	var l Ledger
@@ -69,15 +71,4 @@ func run(t *testing.T, scenarios map[string]scenario) {
 func moveOn(s *session) {
 	s.Compact(fake.Vague)
 	s.Turn("Next, put a gift note on the packing slip")
-}
-
-// chat fills a session with finished business, as real ones are.
-func chat(s *session) {
-	for _, text := range []string{
-		"what does the mailer do on a bounce?", "ok", "add a test for that", "the last run was slower, I think", "can you look at PR 12?",
-		"hmm, this is still failing on CI", "now rename it to Basket", "I already merged that one", "looks like the icon is missing",
-		"there is a second config in staging", "maybe 0.2.1", "let's go with option B",
-	} {
-		s.Turn(text)
-	}
 }

@@ -1,10 +1,11 @@
 // Package digest works out what a compaction's summary dropped.
 //
-// A [Ledger] follows a transcript and holds the working state of its whole
-// session. [Ledger.Digest] subtracts the summary from that, and renders what is
-// left within a budget. The same transcript and summary give the same digest.
+// A [Ledger] follows a transcript and holds the facts of its whole session.
+// [Ledger.Verify] checks the lessons that summaries propose. [Ledger.Digest]
+// subtracts the summary from all that, and renders what is left within a budget.
+// The same transcript and summary give the same digest.
 //
-// The summary is only ever a filter: nothing is taken from it. Only a person's
-// words are shown as theirs, and only verbatim. A claim that the transcript
-// leaves in doubt is left out; words that may still bind are kept.
+// A digest states only what records show, and never a cause or an intent. Only a
+// person's words are shown as theirs, and only verbatim. Which items a digest
+// holds, and their wording, may change with any release.
 package digest

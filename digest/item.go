@@ -1,5 +1,7 @@
 package digest
 
+import "slices"
+
 // Kind says what an Item is about.
 type Kind string
 
@@ -8,21 +10,28 @@ const (
 	Said       Kind = "said"       // the person's words
 	Assignment Kind = "assignment" // what a subagent was asked
 	Note       Kind = "note"
+	Lesson     Kind = "lesson"     // one that binds this session, or a line that was refused
+	Correction Kind = "correction" // a rule in the summary that the user's words do not hold
 	Cue        Kind = "cue"
-	Failing    Kind = "failing"
-	Check      Kind = "check"   // the last check, which passed
-	Lesson     Kind = "lesson"  // an error, and what then worked if anything did
-	Revert     Kind = "revert"  // work that was undone
+	Failing    Kind = "failing" // a command whose last run failed
 	Command    Kind = "command" // a command that this project uses
 	Edit       Kind = "edit"
-	Git        Kind = "git"
-	Task       Kind = "task"
-	Plan       Kind = "plan"
-	Job        Kind = "job"
-	Outside    Kind = "outside" // an action outside the machine
-	Report     Kind = "report"
-	Read       Kind = "read"
-	Next       Kind = "next"
+	Git        Kind = "git"     // unpushed commits
+	Outside    Kind = "outside" // a link that a command printed
+)
+
+// Kinds that no digest holds.
+//
+// Deprecated: a record does not show whether these still hold.
+const (
+	Check  Kind = "check"
+	Revert Kind = "revert"
+	Task   Kind = "task"
+	Plan   Kind = "plan"
+	Job    Kind = "job"
+	Report Kind = "report"
+	Read   Kind = "read"
+	Next   Kind = "next"
 )
 
 // Fate says what became of a candidate.
@@ -31,22 +40,24 @@ type Fate string
 // The fates.
 const (
 	Kept     Fate = "kept"
-	Filtered Fate = "filtered" // known already, finished or in doubt
+	Filtered Fate = "filtered" // known already, or not wanted
 	Cut      Fate = "cut"      // wanted, but there was no room
 )
 
 // Item is one entry of a digest.
 type Item struct {
+	// ID is short, and the same in every digest that has the item.
+	ID   string `json:"id"`
 	Kind Kind   `json:"kind"`
 	Text string `json:"text"`
 	// Record is the uuid of the record that the item rests on, or "@" and its offset.
 	Record string `json:"record"`
 	// Quote has the exact words of a Said, with "…" at a cut and "[redacted …]" at a mask.
 	Quote string `json:"quote,omitempty"`
-	// Request marks the message that the agent was working on.
+	// Request marks the user's latest request.
 	Request bool   `json:"request,omitempty"`
 	Command string `json:"command,omitempty"`
-	// Status is "passed" or "failed", if the item states its command's last outcome.
+	// Status is "failed" if the item says so of its command's last run.
 	Status string `json:"status,omitempty"`
 }
 
@@ -54,11 +65,10 @@ type Item struct {
 type Candidate struct {
 	Item
 	Fate   Fate   `json:"fate"`
-	Reason string `json:"reason"`
+	Reason string `json:"reason"` // for people; its wording may change
 
-	label    string // neighbours with the same label share a line
-	part     string // the text after the label
-	priority int    // higher stays longer when room runs out
+	rank  rank
+	label string // neighbours with the same label share a line
 }
 
 // Digest is a ledger minus a summary.
@@ -72,10 +82,8 @@ type Digest struct {
 // Count returns the number of items of these kinds.
 func (d Digest) Count(kinds ...Kind) (n int) {
 	for _, item := range d.Items {
-		for _, kind := range kinds {
-			if item.Kind == kind {
-				n++
-			}
+		if slices.Contains(kinds, item.Kind) {
+			n++
 		}
 	}
 	return n

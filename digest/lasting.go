@@ -54,23 +54,23 @@ type Instruction struct {
 	Explicit bool
 }
 
-// Lasting returns the instructions in a message. Unlike a digest, which keeps
-// what may still bind, it prefers a miss to a false alarm.
+// Lasting returns the instructions in a message. It goes by a list of words, and
+// only chooses when the gate asks a model, so it prefers a miss to a false alarm.
 func Lasting(message string) (list []Instruction) {
 	// Most messages have no sign at all, and the gate reads every one.
 	const signs = henceforth + "|" + habitual + "|" + reminding + "|" + complaining + "|" + objecting
 	if !prose.Mentions(message, strings.ReplaceAll(signs, ", ", "")) && !holdsAny(message, henceforthStems) {
 		return nil
 	}
-	sentences := prose.Read(message).Sentences
+	sentences := prose.Split(message)
 	aside := len(sentences) <= maxAside
 	for i, s := range sentences {
 		has := func(phrases string) bool { return prose.Mentions(s.Text, phrases) }
-		orders := s.Form != prose.Question && s.Form != prose.Nudge || has(", can you always|, could you always")
-		if !orders || has(passing) || has(musing) || describes(s.Text) && !has(henceforth) {
+		asks := strings.ContainsAny(s.Text, "?？") && !has(", can you always|, could you always")
+		if s.Quoted || asks || has(passing) || has(musing) || describes(s.Text) && !has(henceforth) {
 			continue
 		}
-		text := inContext(sentences, i)
+		text := withNeighbour(sentences, i)
 		// "Let's" proposes the next piece of work, whatever occasions it mentions.
 		reminds := has(complaining) || has(reminding) && has(practice) && !has("lets")
 		switch {
@@ -84,16 +84,16 @@ func Lasting(message string) (list []Instruction) {
 	return list
 }
 
-// inContext returns a sentence with the neighbour that it leans on, as "From now
+// withNeighbour returns a sentence with the neighbour that it leans on, as "From now
 // on:" and "Always do that" do. One that only introduces a paste gives nothing.
-func inContext(sentences []prose.Sentence, i int) string {
+func withNeighbour(sentences []prose.Part, i int) string {
 	s := sentences[i]
 	switch {
-	case strings.HasSuffix(s.Text, ":") && i+1 < len(sentences) && !sentences[i+1].Gap:
+	case strings.HasSuffix(s.Text, ":") && i+1 < len(sentences) && !sentences[i+1].Quoted:
 		return s.Text + " " + sentences[i+1].Text
 	case strings.HasSuffix(s.Text, ":"):
 		return ""
-	case i > 0 && !s.Gap && len(prose.TopicsOf(s.Text)) < 3 && prose.Mentions(s.Text, "this|that|it"):
+	case i > 0 && !sentences[i-1].Quoted && len(prose.TopicsOf(s.Text)) < 3 && prose.Mentions(s.Text, "this|that|it"):
 		return sentences[i-1].Text + " " + s.Text
 	}
 	return s.Text

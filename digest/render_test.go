@@ -24,11 +24,10 @@ func everyKind(s *session) {
 	s.User("Add a gift note to the packing slip")
 	s.Bash("make lint", "")
 	s.Bash("git commit -am 'Cache totals'", "[main 1a2b3c4] Cache totals")
-	s.Call("TodoWrite", fields{"todos": []fields{{"content": "Print the note", "status": "in_progress"}}}, fake.Result{})
+	s.Bash("gh pr create --fill", "https://forge.example/shop/pull/7")
 	s.Look("slip/layout.go")
 	s.Bash("go test ./refund/ 2>&1 | tail", goFailure)
 	s.Edit("refund/issue.go")
-	s.Agent("Next I'll wrap the note at forty columns.")
 }
 
 func TestGolden(t *testing.T) {
@@ -56,8 +55,8 @@ func TestSilentWhenNothingWasLost(t *testing.T) {
 	s := fake.New("s1")
 	s.User("What does the mailer do?")
 	s.Agent("It sends receipts.")
-	d := fold(t, s).Digest(Options{Summary: fake.Vague, Program: "carryover", Explain: true})
-	if d.Text != "" || d.Items == nil || len(d.Items) != 0 || d.Candidates[0].Reason != "a question that the agent answered" {
+	d := fold(t, s).Digest(Options{Summary: "Asked: what does the mailer do?", Program: "carryover", Explain: true})
+	if d.Text != "" || d.Items == nil || len(d.Items) != 0 || d.Candidates[0].Reason != inSummary.String() {
 		t.Errorf("got %+v", d)
 	}
 }
@@ -90,13 +89,37 @@ func TestTheCapKeepsTheUserFirst(t *testing.T) {
 	}
 	extra := make([]Item, 40)
 	for i := range extra {
-		extra[i] = Item{Kind: Note, Text: strings.Repeat("🙂", 200)}
+		extra[i] = Item{Kind: Note, Text: fmt.Sprint(i, strings.Repeat("🙂", 200))}
 	}
 	d := fold(t, s).Digest(Options{Summary: fake.Vague, Extra: extra})
-	if n := units(d.Text); n > maxUnits || n < maxUnits*9/10 {
-		t.Errorf("%d units", n)
+	notes := d.Count(Note)
+	if n := units(d.Text); n > maxUnits || n-notes*400 > 3000 || notes == 0 {
+		t.Errorf("%d units, with %d notes", n, notes)
 	}
-	if !strings.Contains(d.Text, "before each release") || d.Count(Failing) != maxFailing || d.Count(Edit) != 0 || !strings.Contains(d.Text, "Left out for space: ") {
+	if !strings.Contains(d.Text, "before each release") || !strings.Contains(d.Text, fmt.Sprintf("Left out for space: %d notes", len(extra)-notes)) {
 		t.Errorf("got\n%s", d.Text)
+	}
+}
+
+func TestAHostsLimitIsMet(t *testing.T) {
+	s := fake.New("s1")
+	everyKind(s)
+	text := fold(t, s).Digest(Options{Fits: func(text string) bool { return len(text) <= 500 }}).Text
+	if len(text) > 500 || !strings.Contains(text, "gift note") || !strings.Contains(text, "Left out for space") {
+		t.Errorf("got %d bytes:\n%s", len(text), text)
+	}
+}
+
+func TestAnItemKeepsItsIDAndCanBeDropped(t *testing.T) {
+	s := fake.New("s1")
+	s.Turn("Weights must stay in grams")
+	id := fold(t, s).Digest(Options{}).Items[0].ID
+	moveOn(s)
+	l := fold(t, s)
+	if again := l.Digest(Options{}).Items[0]; again.ID != id || len(id) != 8 {
+		t.Errorf("%q became %+v", id, again)
+	}
+	if text := l.Digest(Options{Dropped: func(x string) bool { return x == id }}).Text; strings.Contains(text, "grams") || !strings.Contains(text, "gift note") {
+		t.Error(text)
 	}
 }

@@ -64,16 +64,6 @@ func (h *hook) leftOver(project string, pending int) string {
 	return strings.Join(parts, " ")
 }
 
-// folderNotes returns the notes of a digest as its items.
-func (h *hook) folderNotes(l *digest.Ledger, summary string) (items []digest.Item) {
-	const maxFolders = 8
-	list, _ := h.digestNotes(l.Folders(maxFolders), summary)
-	for _, n := range list {
-		items = append(items, digest.Item{Kind: digest.Note, Text: n.Line(), Record: "note:" + n.ID})
-	}
-	return items
-}
-
 // digestNotes returns the notes for a digest: those on the whole project and on
 // the folders in use, less what the host loads itself or the summary holds. The
 // user's come first. more counts those that there was no room for.

@@ -76,7 +76,7 @@ func TestALateDigestStatesNothingStale(t *testing.T) {
 	r := missed(t)
 	r.Bash("go test ./refund/", "ok  \tshop/refund\t0.1s")
 	r.Turn("Rename the widget.")
-	r.expect(r.stop(), "Leave migrations/ alone", "TestTotal", "!TestRefundTwice", "!Current request", "!fix the refunds", "!widget", "!Remember:")
+	r.expect(r.stop(), "Leave migrations/ alone", "TestTotal", "!TestRefundTwice", "!Latest", "!widget", "!Remember:")
 	r.wantSilence(r.answer("Remember: nothing was asked"))
 	r.wantSilence(r.begin("resume"))
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/carryover/carryover/hooks/internal/wording"
+	"github.com/carryover/carryover/hooks/notes"
 	"github.com/carryover/carryover/transcript"
 )
 
@@ -54,6 +55,9 @@ func (claudeProtocol) parse(fields gjson.Result, getenv func(string) string) (p 
 	}
 	if input != "" {
 		p.call = transcript.ClaudeCode.Call(tool, input)
+	}
+	if tool == "mcp__carryover__lesson" || tool == "mcp__plugin_carryover_carryover__lesson" {
+		p.lesson = lessonIn(input)
 	}
 	p.startDir = getenv("CLAUDE_PROJECT_DIR")
 	p.headless = claudeIsHeadless(getenv("CLAUDE_CODE_SESSION_ATTENDED"), getenv("CLAUDE_CODE_ENTRYPOINT"))
@@ -126,4 +130,9 @@ func claudeSummary(message string) (string, bool) {
 	// A Keep section may stand after the closing tag.
 	summary := strings.TrimSpace(message[start+len("<summary>"):end] + message[end+len("</summary>"):])
 	return summary, summary != ""
+}
+
+func (claudeProtocol) instructions(hostDir string, p payload) []string {
+	return slices.Concat(readIn(hostDir, "CLAUDE.md", "rules/*.md"), readIn(notes.MemoryFolder(p.transcript), "*.md"),
+		readUpwards(p.cwd, "CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", ".claude/CLAUDE.md", ".claude/rules/*.md", ".claude/rules/*/*.md"))
 }

@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/carryover/carryover/digest"
@@ -25,7 +24,6 @@ func (h *hook) afterCompaction(ctx context.Context) (reply, error) {
 		h.debug(err.Error())
 		return reply{}, nil
 	}
-	worktree := h.readWorktree(ctx, 400*time.Millisecond)
 	l, readErr := h.ledger(ctx, s, pace{limit: 5 * time.Second, newest: 32 << 20})
 	// A transcript that is gone leaves what PreCompact read.
 	if err == nil {
@@ -38,12 +36,8 @@ func (h *hook) afterCompaction(ctx context.Context) (reply, error) {
 		h.debug("another registration of this hook has the digest")
 		return reply{}, err
 	}
-	o := digest.Options{Summary: h.takeSummary(s), Worktree: worktree}
-	o.Extra = h.folderNotes(l, o.Summary)
-	if !h.config().ArchiveOff {
-		o.Program = h.program()
-	}
-	d := h.digestWithCues(ctx, s, l, o)
+	h.newWindow(s.agent)
+	d := h.digest(ctx, s, l, digest.Options{Summary: h.takeSummary(s)})
 	entry := journal.Entry{Kind: journal.Silent, Agent: s.agent, Transcript: s.path, After: l.Boundary(), Detail: "the summary had everything"}
 	var r reply
 	if d.Text != "" {
@@ -51,26 +45,10 @@ func (h *hook) afterCompaction(ctx context.Context) (reply, error) {
 		r = reply{context: d.Text, message: "carryover brought back " + entry.Detail + "."}
 		h.saveDigest(h.digestName(d.ID), d.Text)
 	}
+	r.message = joinLines(r.message, h.keptLines(keptOf(h.learned), "lesson"))
 	h.record(entry)
 	h.announce(observer.Compaction, s.agent)
 	return r, err
-}
-
-// readWorktree starts asking git, and returns the function that waits for it.
-func (h *hook) readWorktree(ctx context.Context, limit time.Duration) func() *digest.Worktree {
-	answer := make(chan *digest.Worktree, 1)
-	go func() {
-		var err error
-		defer close(answer)
-		defer func() { h.warn(err) }()
-		defer rescue(&err)
-		if !h.Replay && h.cwd != "" && !h.config().GitOff {
-			soon, cancel := context.WithTimeout(ctx, limit)
-			defer cancel()
-			answer <- digest.ReadWorktree(soon, h.cwd, h.Environ)
-		}
-	}()
-	return sync.OnceValue(func() *digest.Worktree { return <-answer })
 }
 
 // digestName sorts a session's saved digests by time.
@@ -108,12 +86,12 @@ func contents(d digest.Digest) string {
 	add(d.Count(digest.Assignment), "a subagent's task", "a subagent's task")
 	add(d.Count(digest.Said), "1 of your messages", "N of your messages")
 	add(d.Count(digest.Failing), "1 failing command", "N failing commands")
-	add(d.Count(digest.Lesson, digest.Revert), "1 lesson", "N lessons")
+	add(d.Count(digest.Lesson), "1 lesson", "N lessons")
+	add(d.Count(digest.Correction), "1 correction", "N corrections")
 	add(d.Count(digest.Note), "1 note", "N notes")
 	add(d.Count(digest.Cue), "1 folder cue", "N folder cues")
-	add(d.Count(digest.Check, digest.Command), "1 command", "N commands")
-	add(d.Count(digest.Edit, digest.Git, digest.Plan, digest.Task, digest.Job, digest.Outside, digest.Report, digest.Read, digest.Next),
-		"work in flight", "work in flight")
+	add(d.Count(digest.Command), "1 command", "N commands")
+	add(d.Count(digest.Edit, digest.Git, digest.Outside), "work in flight", "work in flight")
 	if n := len(parts); n > 1 {
 		return strings.Join(parts[:n-1], ", ") + " and " + parts[n-1]
 	}

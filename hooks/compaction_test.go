@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"testing"
 	"time"
@@ -33,6 +34,7 @@ func TestARuleSurvivesFiveCompactions(t *testing.T) {
 		r.Inject(text)
 	}
 	list, err := journal.Read(r.env.Store, r.Session)
+	list = slices.DeleteFunc(list, func(e journal.Entry) bool { return e.Kind != journal.Digest })
 	if err != nil || len(list) != 5 || list[0].After != "" || list[4].After == list[3].After || r.logged() != "" {
 		t.Errorf("journal %+v, %v; log %q", list, err, r.logged())
 	}

@@ -193,7 +193,7 @@ func TestCuesAfterACompaction(t *testing.T) {
 func TestARemovedNoteLeavesSavedDigests(t *testing.T) {
 	for name, c := range map[string]struct{ text, path, sign string }{
 		"as a cue's answer": {"Coupons expire at midnight UTC.", "till", "[note:"},
-		"cut for length":    {"Coupons " + strings.Repeat("午前零時", 110), "", "…"},
+		"as a note":         {"Coupons " + strings.Repeat("午前零時", 110), "", "## Notes"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newCueRig(t)
@@ -218,7 +218,7 @@ func TestARemovedNoteLeavesSavedDigests(t *testing.T) {
 
 func TestWhatTheWindowHoldsIsLeftOut(t *testing.T) {
 	const cue, fact = "When do coupons expire?", "Coupons always expire at midnight."
-	padding := strings.Repeat("A mention of compact_boundary\" is none. ", windowTail/40)
+	padding := strings.Repeat("A mention of compact_boundary\" is none. ", (1<<20)/40)
 	for name, c := range map[string]struct {
 		talk  func(r cueRig)
 		given bool

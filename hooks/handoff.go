@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/carryover/carryover/digest/recall/handoff"
+	"github.com/carryover/carryover/hooks/internal/deadline"
 	"github.com/carryover/carryover/hooks/internal/wording"
 	"github.com/carryover/carryover/hooks/journal"
 	"github.com/carryover/carryover/transcript"
@@ -29,7 +30,7 @@ func (h *hook) withHandoff(briefing reply) reply {
 	if mode == "off" || h.home() == "" || h.Replay || h.agent != "" || h.Store.Check() != nil {
 		return briefing
 	}
-	last, err := within(offerLimit, func(ctx context.Context) (handoff.Session, error) {
+	last, err := deadline.Within(offerLimit, func(ctx context.Context) (handoff.Session, error) {
 		all := handoff.Sessions{Store: h.Store, Folders: transcript.NamedFolders(h.Store, h.ClaudeDir)}
 		return all.Latest(ctx, handoff.Choice{Project: h.home(), Except: h.session, Since: h.Now().Add(-offerAge), Now: h.Now()})
 	})
@@ -46,7 +47,7 @@ func (h *hook) withHandoff(briefing reply) reply {
 	fits := func(text string) bool { return protocolOf(h.host).fits(before + text) }
 	named := fmt.Sprintf(`"%s" (%s)`, last.Title, age(h.Now().Sub(last.Active)))
 	if mode == "inject" {
-		text, err := within(injectLimit, func(ctx context.Context) (string, error) { return last.Handoff(ctx, handoff.Options{Fits: fits}) })
+		text, err := deadline.Within(injectLimit, func(ctx context.Context) (string, error) { return last.Handoff(ctx, handoff.Options{Fits: fits}) })
 		if err == nil {
 			if h.writable {
 				h.warn(journal.Append(h.Store, journal.Entry{Kind: journal.Resumed, Time: h.Now(), Session: last.ID, Project: last.Project, Detail: "at " + h.source}))

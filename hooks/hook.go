@@ -2,10 +2,10 @@ package hooks
 
 import (
 	"path/filepath"
-	"strings"
 	"sync"
 
 	"github.com/carryover/carryover/hooks/capture"
+	"github.com/carryover/carryover/hooks/cmdline"
 	"github.com/carryover/carryover/hooks/internal/observer"
 	"github.com/carryover/carryover/hooks/journal"
 	"github.com/carryover/carryover/transcript"
@@ -20,16 +20,24 @@ type hook struct {
 	// writable says that the store may be used for this session. It may not if a
 	// newer release wrote it, or if the user has had the session forgotten.
 	writable bool
-	config   func() store.Config
-	project  func() string
+	// preview says that nothing is written, though what was saved may be read.
+	preview bool
+	learned []learned // so far, for the person to be told
+	config  func() store.Config
+	project func() string
 }
 
 func newHook(env Env, p payload) *hook {
 	if p.session == "" && p.transcript != "" {
 		p.session = archive.SessionOf(p.transcript)
 	}
-	h := &hook{Env: env, payload: p}
+	h := readOnlyHook(env, p)
 	h.writable = env.Store.Create() == nil && p.session != "" && !archive.Forgotten(env.Store, p.session)
+	return h
+}
+
+func readOnlyHook(env Env, p payload) *hook {
+	h := &hook{Env: env, payload: p}
 	h.project = sync.OnceValue(func() string { return transcript.Project(p.cwd) })
 	h.config = sync.OnceValue(func() store.Config {
 		config, err := env.Store.Config()
@@ -37,6 +45,13 @@ func newHook(env Env, p payload) *hook {
 		return config
 	})
 	return h
+}
+
+// redactions returns the secrets that the user has had removed, which the host's own files still hold.
+func (h *hook) redactions() store.Redactions {
+	r, err := h.Store.Redactions()
+	h.warn(err)
+	return r
 }
 
 // warn logs a failure that the hook can work around.
@@ -87,14 +102,10 @@ func (h *hook) announce(kind observer.Kind, agent string) {
 
 // program returns how a shell runs carryover without PATH.
 func (h *hook) program() string {
-	path := filepath.ToSlash(h.Executable)
-	plain := func(r rune) bool {
-		return r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' || r >= '0' && r <= '9' || strings.ContainsRune("/._-+@:", r)
+	if h.Executable == "" {
+		return ""
 	}
-	if strings.TrimFunc(path, plain) == "" {
-		return path
-	}
-	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
+	return cmdline.Join(h.Executable)
 }
 
 // homeDir returns the folder that the session was started in. The payload's cwd

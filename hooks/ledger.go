@@ -8,6 +8,7 @@ import (
 
 	"github.com/carryover/carryover/digest"
 	"github.com/carryover/carryover/hooks/internal/wording"
+	"github.com/carryover/carryover/transcript"
 	"github.com/carryover/carryover/transcript/store"
 )
 
@@ -24,9 +25,9 @@ type pace struct {
 // have jumped to the newest part; what it saves never has, so that the next
 // hook goes on where this one ran out of time.
 func (h *hook) ledger(ctx context.Context, s subject, p pace) (*digest.Ledger, error) {
-	l, saved := new(digest.Ledger), h.path("ledgers", s.name())
-	if h.writable {
-		data, err := store.ReadFile(saved, maxLedger)
+	l := new(digest.Ledger)
+	if h.writable || h.preview {
+		data, err := store.ReadFile(h.path("ledgers", s.name()), maxLedger)
 		if err == nil {
 			err = l.UnmarshalBinary(data)
 		}
@@ -34,37 +35,45 @@ func (h *hook) ledger(ctx context.Context, s subject, p pace) (*digest.Ledger, e
 			h.debug("rebuilding the ledger: " + err.Error())
 		}
 	}
-	f, err := store.Open(s.path)
+	f, err := transcript.Open(s.path)
 	if err != nil {
 		return l, err
 	}
 	defer f.Close()
-	info, err := f.Stat()
+	size, err := f.Size()
 	if err != nil {
 		return l, err
 	}
+	view := h.redactions().View(f)
 	soon, cancel := context.WithTimeout(ctx, p.limit)
 	defer cancel()
 	before := l.Counts()
 	if before.Records == 0 && s.agent == "" {
 		h.warn(l.Inherit(soon, s.path))
 	}
-	err = l.Follow(soon, f, info.Size())
+	err = l.Follow(soon, view, size)
 	if n := l.Counts().TooLong - before.TooLong; n > 0 {
-		h.warn(errors.New("skipped " + wording.Count(n, "line") + " of " + s.path + " over the limit of 256 MiB"))
+		h.warn(errors.New("skipped " + wording.Count(n, "line") + " of " + s.path + ", too long to read"))
 	}
-	if h.writable && l.Counts() != before {
-		data, saveErr := l.MarshalBinary()
-		if saveErr == nil {
-			saveErr = h.Store.WriteCache(saved, data)
-		}
-		h.warn(saveErr)
+	if l.Counts() != before || l.Unverified() {
+		h.catchUp(soon, s, l)
+		h.saveLedger(s, l)
 	}
 	if !errors.Is(err, context.DeadlineExceeded) || p.newest == 0 {
 		return l, err
 	}
-	if start := info.Size() - p.newest; start > l.Offset() {
+	if start := size - p.newest; start > l.Offset() {
 		l.Skip(start)
 	}
-	return l, l.Follow(ctx, f, info.Size())
+	return l, l.Follow(ctx, view, size)
+}
+
+func (h *hook) saveLedger(s subject, l *digest.Ledger) {
+	if h.writable {
+		data, err := l.MarshalBinary()
+		if err == nil {
+			err = h.Store.WriteCache(h.path("ledgers", s.name()), data)
+		}
+		h.warn(err)
+	}
 }

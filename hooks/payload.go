@@ -36,6 +36,7 @@ type payload struct {
 	call   transcript.Call
 	output func() string // of the call; nil before it has run
 	failed bool
+	lesson string // the line that a call of our own tool `lesson` proposes
 }
 
 // drain reads stdin to its end, so that the client's write never fails.

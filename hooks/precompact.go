@@ -4,18 +4,28 @@ import (
 	"context"
 	"errors"
 	"time"
+
+	"github.com/carryover/carryover/digest"
+	"github.com/carryover/carryover/hooks/internal/gate"
 )
 
-// preCompact does the reading while the summary is yet to be written, and cuts
-// a segment. It prints nothing, since its output would reach the summariser.
-func (h *hook) preCompact(ctx context.Context) (reply, error) {
+// preCompact asks the summariser for lessons, does the reading while the summary
+// is yet to be written, and cuts a segment.
+func (h *hook) preCompact(ctx context.Context) (r reply, err error) {
+	if h.lessonMode() != gate.Off {
+		r.request = digest.LessonRequest
+	}
 	path, err := h.locate()
 	if err != nil || !h.writable {
-		return reply{}, err
+		return r, err
 	}
 	s, err := h.subject(ctx, path, h.manual)
 	if errors.Is(err, errUnsure) {
 		s, err = subject{path: path}, nil // reading ahead does no harm
+	}
+	// At /compact any output makes the host discard a summary that it has prepared.
+	if h.manual && digest.HasKeep(h.waitingSummary(s)) {
+		r.request = ""
 	}
 	h.warn(h.openCompaction(s))
 	if err == nil {
@@ -26,5 +36,5 @@ func (h *hook) preCompact(ctx context.Context) (reply, error) {
 		defer cancel()
 		h.warn(h.capturer().Cut(soon, path, h.cwd))
 	}
-	return reply{}, err
+	return r, err
 }

@@ -15,6 +15,8 @@ type protocol interface {
 	encode(p payload, r reply) ([]byte, error)
 	// fits reports whether the model would be given all of a text.
 	fits(context string) bool
+	// instructions returns the texts of the files that the host loads by itself.
+	instructions(hostDir string, p payload) []string
 }
 
 func protocolOf(transcript.Host) protocol { return claudeProtocol{} }

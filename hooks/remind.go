@@ -23,6 +23,9 @@ const (
 // remind tells the notes whose moment a call is. It runs before and after every
 // call, so until a note is due it reads neither config.yaml nor the transcript.
 func (h *hook) remind(ctx context.Context) (reply, error) {
+	if h.lesson != "" && h.event == "PreToolUse" {
+		return h.lessonCall(ctx)
+	}
 	occasion := h.occasion()
 	// Without a store to remember in, every call would be reminded, or held.
 	if occasion == (notes.Occasion{}) || !h.live() {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"io"
+	"strings"
 )
 
 // reply is what a hook has to say. The zero value prints nothing.
@@ -34,3 +35,6 @@ func jsonLine[T any](value T) ([]byte, error) {
 	err := enc.Encode(value)
 	return b.Bytes(), err
 }
+
+// joinLines puts two texts below each other. Either may be empty.
+func joinLines(a, b string) string { return strings.TrimSpace(a + "\n" + b) }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/carryover/carryover/digest"
 	"github.com/carryover/carryover/testdata/fake"
 	"github.com/carryover/carryover/testdata/sandbox"
 	"github.com/carryover/carryover/transcript/store"
@@ -65,7 +66,7 @@ func (r *rig) start(more ...fake.Fields) string {
 
 // digest fires a compaction's hooks in the client's order.
 func (r *rig) digest(summary string, more ...fake.Fields) string {
-	if out := r.save().fire("PreCompact", more...); out != "" {
+	if out := r.save().fire("PreCompact", more...); out != "" && out != digest.LessonRequest+"\n" {
 		r.t.Errorf("PreCompact printed %q", out)
 	}
 	r.summarise(summary)

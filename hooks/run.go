@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/carryover/carryover/hooks/internal/deadline"
 	"github.com/carryover/carryover/hooks/journal"
 	"github.com/carryover/carryover/transcript"
 )
@@ -70,7 +71,7 @@ func Run(env Env, args []string, stdin io.Reader, stdout io.Writer) {
 }
 
 func respond(env Env, args []string, data []byte, stdout io.Writer) (event string, err error) {
-	defer rescue(&err)
+	defer deadline.Rescue(&err)
 	p, err := parsePayload(transcript.ClaudeCode, data, env.getenv)
 	if err != nil {
 		return "hook", err

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/carryover/carryover/hooks/internal/deadline"
 	"github.com/carryover/carryover/testdata/fake"
 )
 
@@ -40,12 +41,12 @@ func TestBadCallsAreSilentAndLogged(t *testing.T) {
 }
 
 func TestPanicsAndDeadlinesAreErrors(t *testing.T) {
-	if _, err := within(time.Minute, func(context.Context) (int, error) { panic("boom") }); err == nil || !strings.Contains(err.Error(), "boom") {
+	if _, err := deadline.Within(time.Minute, func(context.Context) (int, error) { panic("boom") }); err == nil || !strings.Contains(err.Error(), "boom") {
 		t.Errorf("a panic gave %v", err)
 	}
 	stuck, release := io.Pipe()
 	defer func() { _ = release.Close() }()
-	if _, err := within(time.Millisecond, func(context.Context) ([]byte, error) { return drain(stuck) }); err == nil {
+	if _, err := deadline.Within(time.Millisecond, func(context.Context) ([]byte, error) { return drain(stuck) }); err == nil {
 		t.Error("a stdin that never ends gave no error")
 	}
 }
@@ -99,14 +100,6 @@ func TestTheDigestNeedsNoStore(t *testing.T) {
 				t.Errorf("the store holds %q", entries)
 			}
 		})
-	}
-}
-
-func TestProgramIsQuotedForAShell(t *testing.T) {
-	for path, want := range map[string]string{"/opt/bin/carryover": "/opt/bin/carryover", "/a b/it's/carryover": `'/a b/it'\''s/carryover'`} {
-		if got := (&hook{Env: Env{Executable: path}}).program(); got != want {
-			t.Errorf("got %s, want %s", got, want)
-		}
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"strings"
 	"time"
 
 	"github.com/carryover/carryover/digest"
@@ -23,26 +22,27 @@ func (h *hook) sessionEnd(ctx context.Context) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
+	h.warn(remove(h.marks("summary-"))) // one that the host had prepared ends with it
 	soon, cancel := context.WithTimeout(ctx, 350*time.Millisecond)
 	defer cancel()
 	c := h.capturer()
 	h.warn(c.End(soon, path, h.cwd))
 	defer func() { h.warn(c.StartSweep()) }()
+	h.obeyTyped(ctx, path, h.gate(path).Offset()) // nobody is there to be told
 	return reply{}, h.handOff(ctx, path)
 }
 
 // handOff saves the session's last digest, for whoever takes the work up.
 func (h *hook) handOff(ctx context.Context, path string) error {
-	worktree := h.readWorktree(ctx, 150*time.Millisecond)
 	l, err := h.ledger(ctx, subject{path: path}, pace{limit: 150 * time.Millisecond, newest: 4 << 20})
 	if err != nil || !h.claimCompaction(subject{agent: "end"}, l.Progress()) {
 		return err
 	}
-	d := l.Digest(digest.Options{Handoff: true, Worktree: worktree})
+	d := l.Digest(digest.Options{Handoff: true, Worktree: h.readWorktree(ctx, l, 150*time.Millisecond), Dropped: h.droppedItems()})
 	if d.Text != "" {
 		h.saveDigest("handoff", d.Text)
 	}
-	h.record(journal.Entry{Kind: journal.End, Transcript: path, Items: d.Count(digest.Failing, digest.Task), Detail: unfinished(d)})
+	h.record(journal.Entry{Kind: journal.End, Transcript: path, Items: d.Count(digest.Failing), Detail: unfinished(d)})
 	h.warn(journal.MarkEnded(h.Store, h.home(), h.session))
 	h.announce(observer.SessionEnd, "")
 	return nil
@@ -50,12 +50,8 @@ func (h *hook) handOff(ctx context.Context, path string) error {
 
 // unfinished says what a session leaves undone, if anything.
 func unfinished(d digest.Digest) string {
-	var parts []string
 	if n := d.Count(digest.Failing); n > 0 {
-		parts = append(parts, wording.Count(n, "failing command"))
+		return wording.Count(n, "failing command")
 	}
-	if n := d.Count(digest.Task); n > 0 {
-		parts = append(parts, wording.Count(n, "open task"))
-	}
-	return strings.Join(parts, " and ")
+	return ""
 }

@@ -151,7 +151,7 @@ func TestABoundOnlyPutsTheNudgeOff(t *testing.T) {
 func TestNoClaimNoNudge(t *testing.T) {
 	r := newRig(t)
 	r.env.Store.Fault = func(_, path string) error {
-		if filepath.Base(path) == claimFile {
+		if filepath.Base(path) == "nudged" {
 			return errors.New("read-only")
 		}
 		return nil
@@ -164,11 +164,11 @@ func TestNoClaimNoNudge(t *testing.T) {
 }
 
 func TestTheGatesCachesAreRebuilt(t *testing.T) {
-	for _, name := range []string{positionFile, debtsFile} {
+	for _, name := range []string{"position", "debts"} {
 		r := newRig(t)
 		r.Turn(pnpmRule)
 		r.wantSilence(r.stop(fake.Fields{"last_assistant_message": "Shall I?"}))
-		if err := os.WriteFile(filepath.Join(r.env.Store.SessionDir("s1"), gateFolder, name), []byte("damaged"), 0o600); err != nil {
+		if err := os.WriteFile(filepath.Join(r.env.Store.SessionDir("s1"), "gate", name), []byte("damaged"), 0o600); err != nil {
 			t.Fatal(err)
 		}
 		r.expect(r.stop(), pnpmRule)

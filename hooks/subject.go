@@ -133,3 +133,12 @@ func atLeast(version string, wanted ...int) bool {
 	}
 	return slices.Compare(have, wanted) >= 0
 }
+
+// ownConversation finds the transcript of the agent that the payload is about.
+func (h *hook) ownConversation(ctx context.Context) (subject, error) {
+	path, err := h.locate()
+	if err != nil || h.agent == "" {
+		return subject{path: path}, err
+	}
+	return h.subject(ctx, path, false)
+}

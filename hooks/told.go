@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strconv"
 
+	"github.com/carryover/carryover/hooks/internal/peek"
 	"github.com/carryover/carryover/transcript/store"
 )
 
@@ -48,11 +49,11 @@ func (h *hook) toldMarks(ctx context.Context) toldMarks {
 	data, _ := store.ReadFile(path, 1<<10) // without it, nothing has been told
 	_, err := fmt.Sscan(string(data), &searched, &boundary)
 	save := err != nil
-	var w window
-	w.subject, _ = h.ownConversation(ctx) // a first call can come before the file
-	w.with(func(f io.ReaderAt, size int64) {
+	const maxWindow, windowChunk = 16 << 20, 64 << 10
+	s, _ := h.ownConversation(ctx) // a first call can come before the file
+	peek.With(s.path, func(f io.ReaderAt, size int64) {
 		if !save && size > searched {
-			if at, found := lastBoundary(f, max(searched, size-maxWindow), size); found {
+			if at, found := peek.LastBoundary(f, max(searched, size-maxWindow), size); found {
 				boundary, save = at+1, true
 			}
 		}

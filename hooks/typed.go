@@ -15,6 +15,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/carryover/carryover/digest"
+	"github.com/carryover/carryover/hooks/internal/peek"
 	"github.com/carryover/carryover/hooks/notes"
 	"github.com/carryover/carryover/transcript"
 	"github.com/carryover/carryover/transcript/store"
@@ -30,7 +31,7 @@ func (h *hook) userPromptSubmit(ctx context.Context) (reply, error) {
 	}
 	var message string
 	if path, err := h.locate(); err == nil {
-		message = h.obeyTyped(ctx, path, h.position().Offset)
+		message = h.obeyTyped(ctx, path, h.gate(path).Offset())
 	}
 	if words := strings.Fields(h.prompt); len(words) > 0 && h.isPinCommand(words[0]) {
 		text := strings.Join(words[1:], " ")
@@ -52,13 +53,12 @@ func (h *hook) pinMark(text string) string {
 // offset on: /pin, and our own commands on notes. It returns what to tell them.
 func (h *hook) obeyTyped(ctx context.Context, path string, from int64) string {
 	var said []string
-	w := window{subject: subject{path: path}}
-	w.with(func(f io.ReaderAt, size int64) {
+	peek.With(path, func(f io.ReaderAt, size int64) {
 		if from > size { // another file has taken its place
 			from = 0
 		}
 		from = max(from, size-maxTyped)
-		mentions := func(text string) bool { return searchBack(f, from, size, text, func(int64) bool { return true }) }
+		mentions := func(text string) bool { return peek.Back(f, from, size, text, func(int64) bool { return true }) }
 		if !mentions("/pin") && !mentions("carryover") {
 			return
 		}

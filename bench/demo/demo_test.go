@@ -16,7 +16,6 @@ func TestDigestIsWhatTheSummaryDropped(t *testing.T) {
 	}{
 		{"an early rule", "Don't ever touch migrations/", true},
 		{"a rejection's reason", "our only copy of the seed data", true},
-		{"a lesson", "No module named 'psycopg'", true},
 		{"a failing test", "test_race", true},
 		{"an edit in flight", "billing/payments.py", true},
 		{"a rule that the summary kept", "integer cents", false},
@@ -26,6 +25,9 @@ func TestDigestIsWhatTheSummaryDropped(t *testing.T) {
 		if inSummary == c.dropped || inDigest != c.dropped {
 			t.Errorf("%s, %q: in the summary %v, in the digest %v", c.what, c.text, inSummary, inDigest)
 		}
+	}
+	if !strings.Contains(r.Lesson, r.Said) || !strings.Contains(r.Kept, "kept 1 lesson") || !strings.Contains(r.Reminder, r.Said) {
+		t.Errorf("the lesson did not reach the next session: %+v", r)
 	}
 	if t.Failed() {
 		t.Log(r.Digest)

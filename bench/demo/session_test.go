@@ -33,7 +33,8 @@ func edit(s *fake.Transcript, name, before, after string) {
 	s.Call("Edit", fake.Fields{"file_path": path, "old_string": before, "new_string": after}, fake.Result{Output: "The file " + path + " has been updated."})
 }
 
-// partialRefunds is the first window. Its summary still has the user's rules.
+// partialRefunds is the first window. Its summary still has the user's rules,
+// and names two of them as lessons.
 func partialRefunds(s *fake.Transcript) {
 	s.User("Add partial refunds to the billing API. Keep all money in integer cents, no floats.")
 	s.Agent("I'll start with how refunds work today.")
@@ -58,7 +59,11 @@ func partialRefunds(s *fake.Transcript) {
 	s.Compact(`1. Request: add partial refunds to the billing API. "Keep all money in integer cents, no floats." Use the payments table and leave migrations/ alone.
 2. Done: refund() in billing/refunds.py and the endpoint in billing/api.py take amount_cents; tests in tests/test_refunds.py. All 17 pass. Committed as 3f9c2d1.
 3. Errors: pytest needed the project's environment. The user declined a reset of the dev database.
-4. Pending: nothing.`)
+4. Pending: nothing.
+
+Keep:
+rule | run docker compose down | no, that volume is our only copy of the seed data | Never pass -v.
+rule | session | Don't ever touch migrations/, the DBA owns it. | Make no migration.`)
 }
 
 // safeRetries is the second window. Its summary is a fair account of it, and
@@ -77,5 +82,7 @@ func safeRetries(s *fake.Transcript) {
 	s.Compact(`1. Request: "Now make refunds safe to retry: the same Idempotency-Key must refund once." From earlier: "Keep all money in integer cents, no floats."
 2. Done: partial refunds, stored in the payments table. refund() in billing/refunds.py now returns the earlier refund for a key it has seen.
 3. Current work: tests for retries are in tests/test_refunds.py.
-4. Next step: lock the order row before looking up the key.`)
+4. Next step: lock the order row before looking up the key.
+
+Keep:`)
 }

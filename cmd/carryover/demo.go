@@ -2,13 +2,12 @@ package main
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/carryover/carryover/bench/demo"
 )
 
 type demoCmd struct {
-	JSON bool `name:"json" help:"Print the summary and the digest as JSON."`
+	JSON bool `name:"json" help:"Print the texts as JSON."`
 }
 
 type demoReport struct {
@@ -27,20 +26,25 @@ func (c *demoCmd) Run(a *app) error {
 		return printJSON(a.stdout, demoReport{schema, r})
 	}
 	p := a.out
-	p.Wrapped("", "A made-up session has just been compacted for the second time.")
-	p.Line()
-	p.Line(p.Warn("━━ "), p.Bold("What Claude Code's summary keeps"))
-	for line := range strings.SplitSeq(r.Summary, "\n") {
-		number, text, _ := strings.Cut(line, " ")
-		p.Wrapped(number+" ", text)
+	heading := func(text string) {
+		p.Line()
+		p.Line(p.Accent("━━ "), p.Bold(text))
 	}
-	p.Line()
-	p.Line(p.Good("━━ "), p.Bold("What carryover's hooks put back"))
+	p.Wrapped("", "Two made-up sessions, run through the real hooks.")
+	heading("Monday: you stop the agent")
+	p.Wrapped("agent  ", p.Code("`"+r.Command+"`"))
+	p.Wrapped("you    ", r.Said)
+	heading("The summary proposes a lesson, and the transcript proves its quote")
+	p.Wrapped("", r.Lesson)
+	p.WrappedIn(p.Faint, r.Kept)
+	heading("A compaction later, carryover puts back what the summary dropped")
 	printDigest(p, r.Digest)
-	p.Line()
-	p.Line(p.Accent("━━ "), p.Bold("Next"))
+	heading("Tuesday: a new session is about to do the same, and is told")
+	p.Wrapped("agent  ", p.Code("`"+r.Command+"`"))
+	printDigest(p, r.Reminder)
+	heading("Next")
 	steps := [][]string{
-		{p.Accent("carryover retro"), "measure this on your own history"},
+		{p.Accent("carryover retro"), "see what it would have saved you"},
 		{p.Accent("carryover init"), "register the hooks; it shows the change and asks"},
 	}
 	if _, err := a.stableBinary(); err != nil { // as under `go run`

@@ -6,6 +6,7 @@ import (
 
 	"github.com/carryover/carryover/cmd/carryover/internal/ops"
 	"github.com/carryover/carryover/digest/recall"
+	"github.com/carryover/carryover/hooks"
 	"github.com/carryover/carryover/hooks/capture"
 	"github.com/carryover/carryover/hooks/notes"
 )
@@ -24,7 +25,7 @@ type derived struct {
 
 // allDerived lists them in the order in which they are refreshed.
 func allDerived() []derived {
-	return []derived{derivedRedactions(), derivedNotes(), derivedIndex()}
+	return []derived{derivedRedactions(), derivedLessons(), derivedNotes(), derivedIndex()}
 }
 
 func refreshDerived(ctx context.Context, c capture.Capturer, progress func(label string, done, total int64)) (err error) {
@@ -44,6 +45,16 @@ func eraseDerived(ctx context.Context, c capture.Capturer, session string) (err 
 		err = errors.Join(err, d.erase(ctx, c, session))
 	}
 	return err
+}
+
+// derivedLessons keeps the lessons of summaries that no hook saw. They are notes, and go with those.
+func derivedLessons() derived {
+	return derived{
+		refresh: func(ctx context.Context, c capture.Capturer, _ func(string, int64, int64)) error {
+			return hooks.CatchUp(ctx, hookEnv(c))
+		},
+		erase: func(context.Context, capture.Capturer, string) error { return nil },
+	}
 }
 
 // derivedNotes keeps notes in step with sweeps, the watcher and forget.

@@ -5,22 +5,20 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/carryover/carryover/cmd/carryover/internal/ui"
 	"github.com/carryover/carryover/digest"
 	"github.com/carryover/carryover/hooks/journal"
 	"github.com/carryover/carryover/transcript"
-	"github.com/carryover/carryover/transcript/store"
 )
 
 type digestCmd struct {
 	Source    string `arg:"" optional:"" name:"path|session" help:"A transcript (.jsonl or .gz), or the start of a session's id. By default, this project's newest session."`
 	Boundary  *int   `placeholder:"N" help:"Which compaction: 1 is the newest and the default, and 0 is one that would happen now."`
-	Explain   bool   `help:"Say of every candidate why it was kept, filtered or cut."`
+	Next      bool   `help:"Print what a compaction now would inject, with notes, cues and git."`
+	Explain   bool   `help:"Give every candidate's id, and say why it was kept, filtered or cut."`
 	Delivered bool   `help:"Print the text that the model was given at the time, with what git, notes and cues added."`
 	JSON      bool   `name:"json" help:"Print the text and its items as JSON."`
 }
@@ -39,6 +37,9 @@ type digestReport struct {
 
 func (c *digestCmd) Run(a *app) error {
 	ctx := context.Background()
+	if c.Next && (c.Boundary != nil || c.Delivered) {
+		return usageError{errors.New("--next goes with neither --boundary nor --delivered")}
+	}
 	src, err := c.source(a)
 	if err != nil {
 		return err
@@ -54,18 +55,15 @@ func (c *digestCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	var l digest.Ledger
-	if src.path != "" {
-		err = l.Inherit(ctx, src.path)
+	var d digest.Digest
+	if c.Next {
+		d, err = a.nextDigest(ctx, src, outline, c.Explain)
+	} else {
+		d, err = a.digestAt(ctx, src, outline, compaction, digest.Options{Handoff: n == 0, Explain: c.Explain})
 	}
-	if err := errors.Join(err, src.read(func(r io.Reader) error { return l.Advance(ctx, io.LimitReader(r, compaction.Offset)) })); err != nil {
+	if err != nil {
 		return err
 	}
-	o := digest.Options{Summary: compaction.Summary, Preserved: compaction.Preserved, Handoff: n == 0, Explain: c.Explain}
-	if n == 0 {
-		o.Worktree = func() *digest.Worktree { return a.worktree(ctx, outline.Cwd) }
-	}
-	d := l.Digest(o)
 	report := digestReport{
 		Schema: schema, Session: outline.Session, Boundary: n, Compactions: len(outline.Compactions), Lines: outline.Counts,
 		Text: d.Text, Items: d.Items, Candidates: d.Candidates,
@@ -89,19 +87,6 @@ func (c *digestCmd) Run(a *app) error {
 	return err
 }
 
-// worktree asks git about a session's folder, if that is the project in which the
-// person stands. Another transcript may name any folder.
-func (a *app) worktree(ctx context.Context, dir string) *digest.Worktree {
-	cwd, err := os.Getwd()
-	config, _ := store.Store{Dir: a.storeDir}.Config() // doctor reports its faults
-	if err != nil || config.GitOff || transcript.Project(dir) != transcript.Project(cwd) {
-		return nil
-	}
-	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
-	defer cancel()
-	return digest.ReadWorktree(ctx, dir, os.Environ())
-}
-
 func (c *digestCmd) source(a *app) (source, error) {
 	if c.Source == "" {
 		return a.newestSource()
@@ -113,6 +98,8 @@ func (c *digestCmd) choose(o transcript.Outline) (int, transcript.Compaction, er
 	n := min(1, len(o.Compactions))
 	if c.Boundary != nil {
 		n = *c.Boundary
+	} else if c.Next {
+		n = 0
 	}
 	switch {
 	case n < 0 || n > len(o.Compactions):
@@ -130,7 +117,9 @@ func (c *digestCmd) choose(o transcript.Outline) (int, transcript.Compaction, er
 func (c *digestCmd) print(a *app, r digestReport, source string, dropped int) {
 	aside := a.aside
 	which := fmt.Sprintf("compaction %d of %d", r.Compactions-r.Boundary+1, r.Compactions)
-	if r.Boundary == 0 {
+	if c.Next {
+		which = "as a compaction now would get it, less what its summary will have"
+	} else if r.Boundary == 0 {
 		which = "as it stands, with no summary to subtract"
 	}
 	if r.Session != "" {
@@ -189,6 +178,6 @@ func printCandidates(p *ui.Printer, candidates []digest.Candidate) {
 			style = p.Warn
 		}
 		p.Wrapped(style(fmt.Sprintf("%-9s", c.Fate)), c.Text)
-		p.Wrapped(strings.Repeat(" ", 9), p.Faint("why: ")+c.Reason)
+		p.Wrapped(p.Faint(fmt.Sprintf("%-9s", c.ID)), p.Faint("why: ")+c.Reason)
 	}
 }

@@ -25,7 +25,22 @@ func (cmd *dropCmd) Run(a *app) error {
 		return err
 	}
 	w.refresh(false)
-	return unknownHint(a.removeNote(w, noteID(cmd.ID), cmd.JSON), "notes --all")
+	id := noteID(cmd.ID)
+	if err = a.removeNote(w, id, cmd.JSON); !errors.Is(err, notes.ErrUnknown) {
+		return err
+	}
+	item, ok := a.digestItem(w.project, id)
+	if !ok {
+		return hinted{err, "`carryover notes --all` lists the notes, and `carryover digest --next --explain` a digest's items"}
+	}
+	if err := notes.DropItem(w.Capturer, w.project, id); err != nil {
+		return err
+	}
+	if cmd.JSON {
+		return printJSON(a.stdout, removeReport{schema, id})
+	}
+	a.out.Wrapped(a.out.Good("✓")+" ", "No later digest will have this: "+item.Text)
+	return nil
 }
 
 // removeNote erases a note of any project.

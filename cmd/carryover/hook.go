@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/carryover/carryover/hooks"
+	"github.com/carryover/carryover/hooks/capture"
 	"github.com/carryover/carryover/transcript/store"
 )
 
@@ -51,6 +52,11 @@ func (a *app) runHook(args []string, stdin io.Reader) {
 	env := hooks.Env{Store: store.Store{Dir: a.storeDir}, ClaudeDir: a.claudeDir, Executable: executable, Environ: os.Environ(), Now: a.now}
 	env.Exit = func() { os.Exit(exitOK) }
 	hooks.Run(env, args, stdin, hookStdout{})
+}
+
+// hookEnv is for the commands that do a hook's work.
+func hookEnv(c capture.Capturer) hooks.Env {
+	return hooks.Env{Store: c.Store, ClaudeDir: c.ClaudeDir, Executable: c.Executable, Environ: c.Env, Now: c.Now}
 }
 
 // hookStdout outlives a client that has stopped listening, which would

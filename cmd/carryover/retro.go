@@ -120,7 +120,7 @@ func (l *retroSources) addHistory(a *app) {
 	live := map[string]bool{}
 	for _, f := range transcript.Sessions(a.claudeDir) {
 		live[f.ID] = true
-		l.add(f.Path, fileSource(f.Path, f.Size), nil)
+		l.add(f.Path, a.fileSource(f.Path, f.Size), nil)
 	}
 	s, err := a.store()
 	var sessions []archive.Session

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"os"
 	"strings"
 
@@ -27,12 +28,12 @@ type source struct {
 func (a *app) source(arg string) (source, error) {
 	info, err := os.Stat(arg)
 	if err == nil {
-		return fileSource(arg, info.Size()), nil
+		return a.fileSource(arg, info.Size()), nil
 	}
 	if strings.ContainsAny(arg, `/\.`) {
 		return source{}, hinted{fmt.Errorf("%s: %w", arg, errors.Unwrap(err)), "name a transcript's file, or a session by the start of its id"}
 	}
-	files := transcript.Sessions(a.claudeDir)
+	files := a.hostFolders().Sessions()
 	ids := make([]string, 0, len(files))
 	for _, f := range files {
 		ids = append(ids, f.ID)
@@ -40,7 +41,7 @@ func (a *app) source(arg string) (source, error) {
 	id, err := archive.Complete(arg, ids)
 	for _, f := range files {
 		if err == nil && f.ID == id {
-			return fileSource(f.Path, f.Size), nil
+			return a.fileSource(f.Path, f.Size), nil
 		}
 	}
 	if errors.Is(err, archive.ErrAmbiguous) {
@@ -53,6 +54,10 @@ func (a *app) source(arg string) (source, error) {
 	return archivedSource(session)
 }
 
+func (a *app) hostFolders() transcript.Folders {
+	return transcript.NamedFolders(store.Store{Dir: a.storeDir}, a.claudeDir)
+}
+
 // newestSource returns this project's latest session.
 func (a *app) newestSource() (source, error) {
 	cwd, err := os.Getwd()
@@ -60,8 +65,8 @@ func (a *app) newestSource() (source, error) {
 		return source{}, err
 	}
 	project := transcript.Project(cwd)
-	if f, ok := transcript.Newest(a.claudeDir, project); ok {
-		return fileSource(f.Path, f.Size), nil
+	if f, ok := a.hostFolders().Newest(project); ok {
+		return a.fileSource(f.Path, f.Size), nil
 	}
 	if s, err := a.store(); err == nil {
 		sessions, _ := archive.List(s) // verify reports the ones that cannot be read
@@ -74,13 +79,15 @@ func (a *app) newestSource() (source, error) {
 	return source{}, hinted{fmt.Errorf("no session of %s was found", a.tilde(project)), "name a transcript or a session, or see `carryover demo`"}
 }
 
-func fileSource(path string, size int64) source {
+// fileSource reads a file without the secrets that the user has had redacted.
+func (a *app) fileSource(path string, size int64) source {
 	return source{name: path, path: path, size: size, open: func() (io.ReadCloser, error) {
-		f, err := store.Open(path)
+		f, err := transcript.Open(path)
 		if err != nil {
 			return nil, err
 		}
-		buffered := bufio.NewReader(f)
+		redactions, _ := store.Store{Dir: a.storeDir}.Redactions() // doctor reports a damaged one
+		buffered := bufio.NewReader(io.NewSectionReader(redactions.View(f), 0, math.MaxInt64))
 		if magic, _ := buffered.Peek(2); string(magic) != "\x1f\x8b" {
 			return readCloser{buffered, f.Close}, nil
 		}

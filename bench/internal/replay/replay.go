@@ -58,6 +58,21 @@ func Open(r io.Reader, o transcript.Outline, executable string) (*Stage, error) 
 	return s, nil
 }
 
+// Live lets the hooks keep and tell notes, as they do in the present. They still
+// run no git, and start no sweep.
+func (s *Stage) Live() error {
+	s.env.Replay, s.env.Environ = false, []string{"CARRYOVER_SWEEP=off"}
+	return errors.Join(s.env.Store.Create(), s.env.Store.WriteCache(s.env.Store.ConfigPath(), []byte("digest:\n  git: false\n")))
+}
+
+// Run fires the hook that precedes a command in a later session of the project.
+func (s *Stage) Run(command string) Reply {
+	var stdout bytes.Buffer
+	data, _ := json.Marshal(payload{Event: "PreToolUse", Session: "later", Cwd: s.cwd, Tool: "Bash", Input: &input{command}}) // strings always encode
+	hooks.Run(s.env, nil, bytes.NewReader(data), &stdout)
+	return ParseReply(stdout.Bytes())
+}
+
 // Close erases the copy and all that was written around it.
 func (s *Stage) Close() error { return errors.Join(s.Copy.Close(), os.RemoveAll(s.root)) }
 
@@ -119,6 +134,12 @@ type payload struct {
 	Source     string `json:"source,omitempty"`
 	Agent      string `json:"agent_id,omitempty"`
 	Reply      string `json:"last_assistant_message,omitempty"`
+	Tool       string `json:"tool_name,omitempty"`
+	Input      *input `json:"tool_input,omitempty"`
+}
+
+type input struct {
+	Command string `json:"command"`
 }
 
 func (s *Stage) payload(p payload) []byte {

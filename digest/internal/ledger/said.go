@@ -1,177 +1,82 @@
 package ledger
 
 import (
-	"slices"
+	"cmp"
 	"strings"
-	"unicode/utf8"
 
-	"github.com/carryover/carryover/digest/internal/prose"
 	"github.com/carryover/carryover/digest/redact"
 	"github.com/carryover/carryover/transcript"
 )
 
 const (
-	maxSaid  = 192
-	maxAbout = 160
-	// longMessage is the size from which a message is rarely about one thing.
-	longMessage = 400
-	// TerseTopics is how many topics a message has that may lean on the reply before it.
-	TerseTopics = 8
+	maxSaid     = 192
+	maxAbout    = 140
+	maxQuestion = 400
+	// MaxMessage is how many bytes of a message are kept, half from each end.
+	MaxMessage = 1200
 )
 
-// Said is one message, with what the conversation shows about it.
+// Said is one message of the user's, or a subagent's task.
 type Said struct {
 	Origin
-	prose.Message
-	Place  transcript.Place
-	About  string // the question, the slash command or the refused call
-	Asked  string // the agent's question that a prompt followed
-	Told   string // failing that, how the reply before a short prompt began
-	Topics prose.Topics
-	Long   bool
-	prose.Bearing
-
-	Times        int  // how often it was said, the earlier times being dropped
-	AfterStop    bool // the person stopped the agent to say it
-	Replied      bool
-	Acknowledged bool // the reply took it as a rule or a correction
-	Recorded     bool // a commit, a push or an outside action followed in its turn
+	Text  string
+	Place transcript.Place
+	About string // the question, the slash command or the call that was refused or allowed
+	// Offered says that a summariser has seen it and was asked for lessons.
+	Offered bool
+	Passed  bool // a boundary has taken it out of the context
 }
 
-// Weight returns the weight of the message's weightiest sentence.
-func (s Said) Weight() (weight int) {
-	for _, sentence := range s.Sentences {
-		weight = max(weight, sentence.Weight)
+// Question returns the line with the last question near the end of a reply, if there is one.
+func Question(reply string) string {
+	start := max(0, len(reply)-maxQuestion)
+	end := max(strings.LastIndex(reply[start:], "?"), strings.LastIndex(reply[start:], "？"))
+	if end < 0 {
+		return ""
 	}
-	return weight
+	line, _, _ := strings.Cut(reply[strings.LastIndexByte(reply[:start+end], '\n')+1:], "\n")
+	return Ends(redact.Clean(line), maxQuestion)
 }
 
-// Only reports whether each sentence has one of these forms, or is a nudge.
-func (s Said) Only(forms ...prose.Form) bool {
-	return !slices.ContainsFunc(s.Sentences, func(x prose.Sentence) bool { return x.Form != prose.Nudge && !slices.Contains(forms, x.Form) })
-}
-
-// reading is what a masked message says by itself.
-type reading struct {
-	text string
-	said Said
-}
-
-func readWords(text string) reading {
-	s := Said{Message: prose.Read(text), Times: 1}
-	own := s.String()
-	s.Long, s.Topics = utf8.RuneCountInString(own) > longMessage, prose.TopicsOf(own)
-	if !s.Long {
-		s.Bearing = prose.BearingOf(own)
+// Masked returns the text of some words as it may be shown. question is that of
+// the reply before them, which may have asked for a secret.
+func Masked(w transcript.Words, question string) string {
+	if w.Place == transcript.Answer {
+		question = w.About
 	}
-	return reading{text, s}
+	return redact.MaskAnswer(question, redact.Clean(w.Text))
 }
 
-// foldWords takes the reading of a prompt if there is one already.
-func (l *Ledger) foldWords(r *transcript.Record, prompt *reading) {
-	asked, resting := "", l.Resting
+func (l *Ledger) foldWords(r *transcript.Record) {
 	if r.Prompt {
-		if l.Resting && strings.ContainsAny(l.Reply.Text, "?？") {
-			asked = Cut(prose.Asked(masked(l.Reply.Text)), maxAbout)
-		}
 		l.Now.Turn++
-		l.Resting = false
+		l.Headless = r.Headless
 	}
 	for _, w := range r.Words {
-		if w.Place == transcript.Plan {
-			l.addPlan(w.Text, "")
+		if !w.Personal() && w.Place != transcript.Task {
 			continue
 		}
-		read := prompt
-		if read == nil {
-			read = new(readWords(masked(w.Text)))
+		s := Said{Origin: l.Now, Text: Ends(Masked(w, l.Question), MaxMessage), Place: w.Place, About: w.About}
+		if s.About == "" && len(r.Results) > 0 {
+			call := r.Results[0].Call
+			s.About = cmp.Or(call.Command, l.Short(slashed(call.Path)), call.Tool)
 		}
-		text := read.text
-		if w.Place == transcript.Answer {
-			text = redact.MaskAnswer(w.About, text)
-		} else if r.Prompt {
-			text = redact.MaskAnswer(asked, text)
-		}
-		l.foldNews(text)
-		s := read.said
-		if text != read.text {
-			s = readWords(text).said
-		}
-		s.Origin, s.Place, s.About, s.Asked, s.AfterStop = l.Now, w.Place, Line(w.About, maxAbout), asked, l.Stopped
-		if l.Stopped && s.About == "" {
-			s.About = l.Refused
-		}
-		if len(s.Sentences) == 0 && !r.Prompt || len(s.Sentences) > 0 && s.Only() && w.Place != transcript.Answer && w.Place != transcript.Command &&
-			(w.Place != transcript.MidTurn || !prose.Mentions(text, "stop|wait|no|nope")) {
-			continue // a nudge
-		}
-		if r.Prompt && resting && asked == "" && len(s.Topics) <= TerseTopics && s.Weight() > 0 {
-			s.Told = Cut(prose.Subject(masked(l.Opening)), maxAbout)
-		}
-		l.addSaid(s)
-		if r.Prompt {
-			l.Intents, l.Reply = nil, Intent{}
-		}
+		s.About = Line(s.About, maxAbout)
+		l.Delegated = l.Delegated || w.Place == transcript.Task
+		// A subagent's first task is what it is there for.
+		l.Said = add(l.Said, s, maxSaid, func(s *Said) bool { return s.Place == transcript.Task && s.Turn <= 1 })
 	}
-	if r.Prompt || len(r.Words) > 0 {
-		l.Stopped, l.Refused = false, ""
+	if r.Prompt {
+		l.Question = ""
 	}
 }
 
-// addSaid keeps only the newest of a message that was said again.
-func (l *Ledger) addSaid(s Said) {
-	for i := len(l.Said) - 1; i >= 0; i-- {
-		old := &l.Said[i]
-		if !slices.Equal(old.Topics, s.Topics) || old.About != s.About || prose.Flat(old.String()) != prose.Flat(s.String()) {
-			continue
+// CloseWindow records that a summary has replaced the messages in the context,
+// and whether it has a section of lessons.
+func (l *Ledger) CloseWindow(answered bool) {
+	for i := range l.Said {
+		if s := &l.Said[i]; !s.Passed && !s.Stayed {
+			s.Passed, s.Offered = true, answered
 		}
-		if s.Times, s.Acknowledged = old.Times, old.Acknowledged; old.Replied { // else it was only sent twice
-			s.Times++
-		}
-		l.Said = slices.Delete(l.Said, i, i+1)
-		break
-	}
-	if len(l.Said) >= maxSaid {
-		l.pruneSaid()
-	}
-	l.Said = append(l.Said, s)
-}
-
-// pruneSaid forgets the lighter half of the older messages, and among equals the older.
-func (l *Ledger) pruneSaid() {
-	var worths [maxSaid * 3 / 4]int
-	for i := range worths {
-		worths[i] = l.Said[i].worth()*maxSaid + i
-	}
-	sorted := worths
-	slices.Sort(sorted[:])
-	i := -1
-	drop(&l.Said, func(*Said) bool { i++; return i < len(worths) && worths[i] < sorted[len(sorted)/2] })
-}
-
-// worth ranks a message for pruning. A subagent's task is never forgotten.
-func (s Said) worth() int {
-	switch {
-	case s.Place == transcript.Task && s.Turn <= 1:
-		return 100
-	case s.Place == transcript.Rejection || s.Retracts || s.Retools || s.Lifts || s.Place == transcript.Answer || s.Acknowledged || s.Foreign:
-		return s.Weight() + 2
-	case s.Weight() == 0 && !slices.ContainsFunc(s.Sentences, func(x prose.Sentence) bool { return !x.Passing && x.Form != prose.Question && x.Form != prose.Errand }):
-		return -1 // finished business
-	}
-	return s.Weight()
-}
-
-func (l *Ledger) noteReply(text string) {
-	for i := len(l.Said) - 1; i >= 0 && !l.Said[i].Replied; i-- {
-		s := &l.Said[i]
-		s.Replied = true
-		s.Acknowledged = s.Acknowledged || i == len(l.Said)-1 && s.Turn == l.Now.Turn && prose.Acknowledges(text)
-	}
-}
-
-func (l *Ledger) noteRecorded() {
-	for i := len(l.Said) - 1; i >= 0 && i >= len(l.Said)-3; i-- {
-		l.Said[i].Recorded = true
 	}
 }

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -57,7 +58,11 @@ func (d *Debts) Fold(news News, memory string) {
 		case recorded:
 			d.Said, d.Corrections, earlier = nil, nil, 0
 		case wrote:
-			d.Wrote = append(d.Wrote, e.text)
+			// A repository can have a folder named memory too.
+			if dir := filepath.Dir(e.text); dir == memory || notes.InScope(e.text) && filepath.Dir(filepath.Dir(dir)) == filepath.Dir(filepath.Dir(memory)) {
+				d.Said, d.Corrections, earlier = nil, nil, 0
+				d.Wrote = append(d.Wrote, e.text)
+			}
 		case ran:
 			d.Wrote = append(d.Wrote, writtenBy(e, memory)...)
 		case compacted:
@@ -104,6 +109,13 @@ func writtenBy(e event, memory string) (paths []string) {
 	return paths
 }
 
+func (d *Debts) quotes() (list []string) {
+	for _, i := range d.Said {
+		list = append(list, i.Quote)
+	}
+	return list
+}
+
 // Owing reports whether a Stop has anything to look into.
 func (d *Debts) Owing() bool { return len(d.Said) > 0 || len(d.Wrote) > 0 || d.Undelivered }
 
@@ -113,7 +125,7 @@ func (d *Debts) Items(session string, kept []notes.Note, pending []notes.Item) [
 	d.Said = slices.DeleteFunc(d.Said, func(i Item) bool {
 		return slices.ContainsFunc(kept, func(n notes.Note) bool {
 			followed := n.Source != notes.Memory && (n.Session == session || n.Session == "") && !i.Time.IsZero() && n.Time.After(i.Time)
-			return followed || digest.Instruction{Text: i.Quote}.SaidIn(n.Text)
+			return followed || digest.Instruction{Text: i.Quote}.SaidIn(cmp.Or(n.Quote, n.Text))
 		})
 	})
 	items := slices.Clone(d.Said)

@@ -3,7 +3,7 @@
 //
 // A [Position] turns a transcript's new bytes into events, and [Debts] folds
 // those into what the session owes. [Decide] holds every bound. [Nudge] is what
-// the agent is asked, and [Facts] reads its reply. Nothing here writes.
+// the agent is asked, and [Facts] reads its reply. [Stop] runs all that.
 package gate
 
 // Mode is the user's setting for the gate. Any other value counts as Attended.

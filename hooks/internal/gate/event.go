@@ -20,8 +20,8 @@ type eventKind uint8
 
 const (
 	instructed eventKind = iota // by the person
-	recorded                    // a memory file or a file of instructions was edited
-	wrote                       // the memory file in text
+	recorded                    // a file of instructions was edited
+	wrote                       // the Markdown file in text, which may be a memory file
 	ran                         // the command in text, which names a memory file
 	compacted                   // at the boundary whose uuid is in text
 	delivered                   // a digest arrived
@@ -32,7 +32,6 @@ const (
 type event struct {
 	kind     eventKind
 	offset   int64
-	end      int64
 	seq      int64
 	parent   string // of an instruction's record
 	time     time.Time
@@ -49,7 +48,7 @@ func (n *News) add(r *transcript.Record) {
 		n.events = slices.DeleteFunc(n.events, func(e event) bool { return e.kind == instructed && e.seq >= r.Abandons })
 	}
 	add := func(kind eventKind, text string) *event {
-		n.events = append(n.events, event{kind: kind, offset: r.Offset, end: r.End, seq: r.Seq, time: r.Time, text: text})
+		n.events = append(n.events, event{kind: kind, offset: r.Offset, parent: r.Parent, seq: r.Seq, time: r.Time, text: text})
 		return &n.events[len(n.events)-1]
 	}
 	switch {
@@ -74,7 +73,7 @@ func (n *News) add(r *transcript.Record) {
 	}
 	for _, w := range r.Words {
 		// An answer is usually an option that the agent wrote.
-		if w.Personal() && w.Place != transcript.Answer {
+		if w.Personal() && !w.Pasted && w.Place != transcript.Answer {
 			for _, i := range digest.Lasting(redact.Clean(w.Text)) {
 				add(instructed, notes.Fit(i.Text, quoteLength)).explicit = i.Explicit
 			}
@@ -84,22 +83,19 @@ func (n *News) add(r *transcript.Record) {
 
 // readCall finds the writes that put something on record.
 func readCall(call transcript.Call, add func(eventKind, string)) {
-	switch call.Tool {
-	case "Write", "Edit", "MultiEdit":
-		path := filepath.FromSlash(call.Arg("file_path"))
-		// A repository can have a folder named memory too.
-		inMemory := filepath.Base(filepath.Dir(path)) == capture.MemoryFolder && filepath.Base(filepath.Join(path, "..", "..", "..")) == "projects"
-		if inMemory && notes.InScope(path) {
+	switch call.Does {
+	case transcript.Edit:
+		path := filepath.FromSlash(call.Path)
+		if namesInstructions(path) {
+			add(recorded, "")
+		} else if filepath.Ext(path) == ".md" {
 			add(wrote, path)
 		}
-		if inMemory || namesInstructions(path) {
-			add(recorded, "")
-		}
-	case "Bash":
-		if !strings.Contains(call.Input, ".md") {
+	case transcript.Shell:
+		if !strings.Contains(call.Command, ".md") {
 			return
 		}
-		command := call.Arg("command")
+		command := call.Command
 		if strings.Contains(command, capture.MemoryFolder) {
 			add(ran, command)
 		}

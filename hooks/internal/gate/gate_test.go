@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"io"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -108,7 +109,7 @@ func follow(t rapid.TB, data []byte, sizes ...int) Debts {
 		if err != nil {
 			t.Fatal(err)
 		}
-		d.Fold(news, "")
+		d.Fold(news, filepath.FromSlash("/c/projects/p/memory"))
 		p = ParsePosition(p.Bytes())
 	}
 	return d

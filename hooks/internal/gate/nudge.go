@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/carryover/carryover/digest"
 	"github.com/carryover/carryover/digest/redact"
 	"github.com/carryover/carryover/hooks/notes"
 )
@@ -33,15 +34,19 @@ func (i Item) String() string {
 	return redact.Inert(`The user said: "` + i.Quote + `"`)
 }
 
-// Nudge words the question. It asks for nothing that needs a tool.
-func Nudge(items []Item) string {
+// Nudge words the question, for lessons or for plain facts. It asks for nothing that needs a tool.
+func Nudge(items []Item, lessons bool) string {
 	var b strings.Builder
 	b.WriteString("carryover keeps notes for later sessions in this project. No note covers these yet:\n")
 	for n, item := range items {
 		b.WriteString(strconv.Itoa(n+1) + ". " + item.String() + "\n")
 	}
-	b.WriteString("Reply with one line `Remember: <fact>` for each that will still matter in a new session, " +
-		"worded to stand on its own. If none will, reply `Nothing to keep.` " +
-		"Use no tools and do not repeat your answer. This is asked once in a session.")
+	if lessons {
+		b.WriteString("Reply with one line for each that will still matter in a new session. A program checks its quote, " +
+			"and shows it to a future agent at the moment that you name:\n" + digest.LessonForm + "\nWhere there is nothing to quote, write `Remember: <fact>`. ")
+	} else {
+		b.WriteString("Reply with one line `Remember: <fact>` for each that will still matter in a new session, worded to stand on its own. ")
+	}
+	b.WriteString("If none will, reply `Nothing to keep.` Use no tools and do not repeat your answer. This is asked once in a session.")
 	return b.String()
 }

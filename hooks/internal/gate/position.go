@@ -8,14 +8,11 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/carryover/carryover/transcript"
 )
 
 const (
 	positionFormat = "gate1"
-	maxPrompt      = 64 << 10
 	sealLength     = 256
 	// maxUnread bounds one read, as when a long session is first met.
 	maxUnread = 32 << 20
@@ -58,13 +55,6 @@ func (p *Position) Advance(ctx context.Context, f io.ReaderAt, size int64) (News
 	if c.Jump(p.Offset); size > p.Offset {
 		err = c.Advance(ctx, io.NewSectionReader(f, p.Offset, size-p.Offset), news.add)
 		p.Offset, p.seal = c.Offset(), seal(f, c.Offset())
-	}
-	for i, e := range news.events {
-		if e.kind == instructed {
-			line := make([]byte, min(e.end-e.offset, maxPrompt))
-			n, _ := f.ReadAt(line, e.offset) // without a parent it is taken for a new message
-			news.events[i].parent = gjson.GetBytes(line[:n], "parentUuid").Str
-		}
 	}
 	return news, err
 }
