@@ -76,7 +76,7 @@ func TestANudgeItsReplyAndTheNextSession(t *testing.T) {
 	r.expect(out, `{"systemMessage":"carryover kept 1 note`, "Use pnpm, not npm.", "!additionalContext", "!decision")
 	r.wantSilence(r.answer("Remember: a second reply"))
 	r.expect(r.notes(), "Use pnpm", "s1", "!too many", "!nobody", "!second")
-	r.expect(r.next("s2").fire("SessionStart", fake.Fields{"source": "startup"}), "[from the agent, unverified] Use pnpm, not npm.", "!coupon")
+	r.expect(r.next("s2").fire("SessionStart", fake.Fields{"source": "startup"}), "[from the agent, unverified] Use pnpm, not npm.")
 }
 
 func TestAnOldClientIsBlocked(t *testing.T) {

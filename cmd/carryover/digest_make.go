@@ -35,7 +35,7 @@ func (a *app) digestAt(ctx context.Context, src source, outline transcript.Outli
 		return l.Advance(ctx, bytes.NewReader(line))
 	})
 	if o.Summary, o.Preserved = at.Summary, at.Preserved; o.Handoff {
-		o.Worktree = func() *digest.Worktree { return a.worktree(ctx, outline.Cwd, l.Worked()) }
+		o.Worktree = func() *digest.Worktree { return a.worktree(ctx, outline.Cwd, l.Worked()...) }
 	} else {
 		l.ProposeSummary(at.Summary)
 	}
@@ -61,7 +61,7 @@ func (a *app) nextDigest(ctx context.Context, src source, outline transcript.Out
 
 // worktree asks git about a session's folders, if it is of the project in which the
 // person stands. Another transcript may name any folder.
-func (a *app) worktree(ctx context.Context, dir string, others []string) *digest.Worktree {
+func (a *app) worktree(ctx context.Context, dir string, others ...string) *digest.Worktree {
 	cwd, err := os.Getwd()
 	config, _ := store.Store{Dir: a.storeDir}.Config() // doctor reports its faults
 	if err != nil || config.GitOff || transcript.Project(dir) != transcript.Project(cwd) {

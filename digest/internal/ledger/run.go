@@ -42,7 +42,12 @@ type Link struct {
 
 func (l *Ledger) foldRun(r transcript.Result) {
 	script := shell.Parse(r.Call.Command)
-	if !script.Has(shell.Works) || r.Unfinished() {
+	if !script.Has(shell.Works) {
+		return
+	}
+	output := redact.Plain(r.Text())
+	// A run that was cut short says nothing, unless its runner had reported a failure by then.
+	if r.Unfinished() && (!r.IsError || r.Rejected || !outcome.Failed(output)) {
 		return
 	}
 	run := Run{Origin: l.Now, Command: Line(script.Core, maxCommand), Times: 1}
@@ -57,7 +62,7 @@ func (l *Ledger) foldRun(r transcript.Result) {
 		blamed = slices.ContainsFunc(script.Steps, func(s shell.Step) bool { return s.Decides && s.Effect == shell.Works })
 	}
 	// A mark of failure may be part of a file or a log that was shown.
-	output, shows := redact.Plain(r.Text()), script.Has(shell.Shows)
+	shows := script.Has(shell.Shows)
 	run.Failed = blamed && (!shows || outcome.Failed(output)) || !shows && outcome.Failed(output)
 	run.Clean = !run.Failed && !r.IsError
 	run.Worked = run.Clean

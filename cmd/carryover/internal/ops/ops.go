@@ -22,7 +22,7 @@ type Caller struct {
 	// Progress, if set, is told how long work goes on.
 	Progress func(label string, done, total int64)
 	// Worktree, if set, asks git about a session's folder.
-	Worktree func(ctx context.Context, dir string) *digest.Worktree
+	Worktree func(ctx context.Context, dir string, others ...string) *digest.Worktree
 }
 
 // Misuse is a request that makes no sense, whatever the store holds.
