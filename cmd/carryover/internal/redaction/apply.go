@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/carryover/carryover/digest/recall"
 	"github.com/carryover/carryover/transcript/archive"
@@ -35,7 +36,7 @@ func ApplyAgain(ctx context.Context, s store.Store, progress Progress) error {
 	if err != nil {
 		return err
 	}
-	failed := errors.Join(os.RemoveAll(appliedPath(s)), archive.Tidy(ctx, s), removeLedgers(s), clearFiles(s, r, "."))
+	failed := errors.Join(os.RemoveAll(appliedPath(s)), archive.Tidy(ctx, s), clearFiles(s, r, "."), removeCaches(s))
 	var lasting error // which another try would not change
 	for _, err := range eachID(ctx, s, progress, func(id string) error { return archive.Settle(ctx, s, id) }) {
 		if _, damaged := errors.AsType[archive.Problem](err); damaged || errors.Is(err, store.ErrNewer) {
@@ -56,8 +57,15 @@ func clearFiles(s store.Store, r store.Redactions, below string) error {
 	return eachHolder(s, r, below, func(f file) error { return f.clear(s, r) })
 }
 
-// removeLedgers takes them all, since one may have a secret cut short.
-func removeLedgers(s store.Store) (err error) {
+// removeCaches takes all ledgers and tables of notes, since one may have a secret
+// cut short or split into words.
+func removeCaches(s store.Store) (err error) {
+	caches, _ := os.ReadDir(s.Path("cache"))
+	for _, cache := range caches {
+		if strings.HasPrefix(cache.Name(), "notes.") {
+			err = errors.Join(err, os.RemoveAll(s.Path("cache", cache.Name())))
+		}
+	}
 	sessions, _ := os.ReadDir(s.Path("sessions")) // clearFiles reports a folder that cannot be read
 	for _, session := range sessions {
 		if session.IsDir() {
