@@ -36,13 +36,13 @@ func (w *world) session(id string) *session {
 	return s
 }
 
-// work adds a turn with about size bytes that compress badly.
+// work adds about size bytes that compress badly, and no prompt: many would push
+// the rule out of the digest.
 func (s *session) work(size int) {
 	var out strings.Builder
 	for out.Len() < size/2 {
 		fmt.Fprintf(&out, "%016x\n", s.noise.Uint64())
 	}
-	s.Turn(fmt.Sprintf("Now look at invoice %d", s.Len()))
 	s.Bash("cat invoices.txt", out.String())
 }
 
@@ -103,7 +103,8 @@ func (s *session) fire(e event) string {
 // reply holds a hook to its contract: status 0, and the protocol or nothing.
 func (w *world) reply(p *process) string {
 	w.Helper()
-	if w.finish(p); !p.ok() || p.stderr.Len() > 0 || p.stdout.Len() > 0 && !json.Valid(p.stdout.Bytes()) {
+	plain := p.Args[len(p.Args)-1] == preCompact.name // what it prints is for the summariser
+	if w.finish(p); !p.ok() || p.stderr.Len() > 0 || p.stdout.Len() > 0 && !plain && !json.Valid(p.stdout.Bytes()) {
 		w.Fatalf("the hook disturbed its caller: %v", p)
 	}
 	return gjson.Get(p.stdout.String(), "hookSpecificOutput.additionalContext").Str
