@@ -109,7 +109,7 @@ func (h *hook) pinIn(w transcript.Words) (text string, ok bool) {
 
 // pin keeps the user's words, and returns the line that tells them so.
 func (h *hook) pin(text string) string {
-	n, _, err := notes.Add(h.capturer(), notes.Note{Text: text, Project: h.home(), Source: notes.Person, Session: h.session})
+	n, _, err := notes.Add(h.capturer(), notes.Note{Text: text, Project: h.home(), Source: notes.Person})
 	if err != nil {
 		return "carryover pinned nothing: " + notes.Fit(err.Error(), notes.MaxLength) + "."
 	}

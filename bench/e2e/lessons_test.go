@@ -19,6 +19,7 @@ func TestLessonTravelsToTheNextSessionsCall(t *testing.T) {
 	w := installed(t)
 	w.env = append(w.env, "CARRYOVER_LESSONS=always", "CARRYOVER_GATE=off") // the client is driven without a terminal
 	s := w.open()
+	s.ask("Set up the shop.") // the next session is offered this one by its first prompt
 	s.ask(said, bash(failing), w.flushed(), say("Understood."))
 	s.compact("The user is working on a shop.\n\nKeep:\n" +
 		"rule | run npm | " + said + " | Install with pnpm.\n" +

@@ -39,7 +39,7 @@ func (cmd *dropCmd) Run(a *app) error {
 	if cmd.JSON {
 		return printJSON(a.stdout, removeReport{schema, id})
 	}
-	a.out.Wrapped(a.out.Good("✓")+" ", "No later digest will have this: "+item.Text)
+	a.out.Wrapped(a.out.Good("✓")+" ", "No later digest will have this: "+defused(item.Text))
 	return nil
 }
 

@@ -20,6 +20,8 @@ func TestWhenANoteIsDue(t *testing.T) {
 		{"run npm", "", []Occasion{run("cd web && CI=1 npm i | tail"), run("sudo npm i"), run("/usr/bin/npm"), run("(npm i)")},
 			[]Occasion{run("pnpm i"), run("echo 'npm i'"), run("npmrc"), run("cat <<E\nnpm i\nE"), edit("npm"), gave("npm")}},
 		{"run git push", "", []Occasion{run(`git "push" origin`)}, []Occasion{run("git"), run("git pushy"), run("git log push")}},
+		{"run tee", "", []Occasion{run("make | tee log"), run("echo $(tee x)")}, []Occasion{run("echo tee")}},
+		{"run cd", "", []Occasion{run("cd web && ls")}, []Occasion{run("ls cd")}},
 		{"run sudo rm", "", []Occasion{run("sudo rm x")}, []Occasion{run("rm x")}},
 		{"run ./scripts/test.sh", "", []Occasion{run("scripts/test.sh -v"), run("./scripts/test.sh")}, []Occasion{run("other/test.sh")}},
 		{"run a b c d e f g h i j", "", []Occasion{run("a b c d e f g h i j k")}, []Occasion{run("a b c d e f g h i x")}},

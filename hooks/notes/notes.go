@@ -196,6 +196,7 @@ func hash(text string) string {
 func announce(c capture.Capturer, n Note) {
 	observer.Notifier{Store: c.Store, Env: c.Env}.Learning(observer.Note{
 		ID: n.ID, Time: n.Time, Text: n.Text, Project: n.Project, Path: n.Path, Session: n.Session, Source: string(n.Source), Replaces: n.Replaces,
+		Kind: string(n.Kind), Moment: string(n.Moment), Quote: n.Quote,
 	})
 }
 

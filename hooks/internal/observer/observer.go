@@ -73,6 +73,9 @@ type Note struct {
 	Session  string    `json:"session,omitempty"`
 	Source   string    `json:"source,omitempty"`
 	Replaces string    `json:"replaces,omitempty"`
+	Kind     string    `json:"kind,omitempty"`
+	Moment   string    `json:"moment,omitempty"`
+	Quote    string    `json:"quote,omitempty"`
 }
 
 // Timeline announces an event to on-timeline-written.
@@ -99,7 +102,7 @@ func (n Notifier) Checkpoint(path string) {
 func (n Notifier) Learning(note Note) {
 	n.notify(learning, func(w io.Writer) error {
 		note.Time = note.Time.UTC()
-		mask(&note.Text, &note.Project, &note.Path, &note.Session)
+		mask(&note.Text, &note.Project, &note.Path, &note.Session, &note.Moment, &note.Quote)
 		return json.NewEncoder(w).Encode(struct {
 			Version int `json:"v"`
 			Note
