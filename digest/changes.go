@@ -53,7 +53,7 @@ func (l *Ledger) Worked() (dirs []string) {
 // changes offers what git reports and, of files that git does not cover, that they were edited.
 func (b *builder) changes() {
 	var states []gitstate.State
-	if b.Worktree != nil {
+	if b.Worktree != nil && b.Acted { // or else the changes are somebody else's
 		if w := b.Worktree(); w != nil {
 			states = w.states
 		}

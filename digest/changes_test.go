@@ -28,6 +28,10 @@ func TestGitReportsSubmodulesAndSiblings(t *testing.T) {
 	}
 	s := fake.New("s1")
 	s.Cwd = filepath.Join(top, "shop")
+	s.Bash("ls", "")
+	if text := fold(t, s).Digest(Options{Worktree: func() *Worktree { return ReadWorktree(t.Context(), s.Cwd, env) }}).Text; text != "" {
+		t.Errorf("a session that changed nothing got\n%s", text)
+	}
 	s.Edit("done.go")
 	s.Edit("../mailer/send.go")
 	l := fold(t, s)

@@ -62,10 +62,10 @@ func Lasting(message string) (list []Instruction) {
 	if !prose.Mentions(message, strings.ReplaceAll(signs, ", ", "")) && !holdsAny(message, henceforthStems) {
 		return nil
 	}
-	sentences := prose.Split(message)
+	sentences := prose.Sentences(message)
 	aside := len(sentences) <= maxAside
 	for i, s := range sentences {
-		has := func(phrases string) bool { return prose.Mentions(s.Text, phrases) }
+		has := prose.WordsOf(s.Text).Has
 		asks := strings.ContainsAny(s.Text, "?？") && !has(", can you always|, could you always")
 		if s.Quoted || asks || has(passing) || has(musing) || describes(s.Text) && !has(henceforth) {
 			continue
@@ -86,7 +86,7 @@ func Lasting(message string) (list []Instruction) {
 
 // withNeighbour returns a sentence with the neighbour that it leans on, as "From now
 // on:" and "Always do that" do. One that only introduces a paste gives nothing.
-func withNeighbour(sentences []prose.Part, i int) string {
+func withNeighbour(sentences []prose.Sentence, i int) string {
 	s := sentences[i]
 	switch {
 	case strings.HasSuffix(s.Text, ":") && i+1 < len(sentences) && !sentences[i+1].Quoted:
@@ -127,7 +127,7 @@ func (i Instruction) SaidIn(text string) bool {
 // subjects returns the topics of a text, less the words that any instruction has.
 func subjects(text string) prose.Topics {
 	common := prose.TopicsOf("don't doesn't shouldn't stop avoid instead rather going forward remember said told keep")
-	return slices.DeleteFunc(prose.TopicsOf(text), func(topic uint32) bool { return slices.Contains(common, topic) })
+	return slices.DeleteFunc(prose.TopicsOf(text), func(topic string) bool { return slices.Contains(common, topic) })
 }
 
 func holdsAny(text, parts string) bool {

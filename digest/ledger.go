@@ -18,7 +18,7 @@ import (
 )
 
 // ledgerFormat changes whenever the folding does, so that old ledgers are rebuilt.
-const ledgerFormat = "carryover ledger 3\n"
+const ledgerFormat = "carryover ledger 4\n"
 
 var errLedgerFormat = errors.New("not a ledger of this release")
 
@@ -71,7 +71,7 @@ func (l *Ledger) Inherit(ctx context.Context, path string) (err error) {
 // keeps only the person's words from before, since all else may be outdated.
 func (l *Ledger) Skip(offset int64) {
 	f := l.facts
-	l.facts = ledger.Ledger{Now: f.Now, Root: f.Root, Cwd: f.Cwd, Boundary: f.Boundary, Delegated: f.Delegated, Said: f.Said}
+	l.facts = ledger.Ledger{Now: f.Now, Root: f.Root, Cwd: f.Cwd, Boundary: f.Boundary, Delegated: f.Delegated, Acted: true, Said: f.Said}
 	l.facts.Now.Turn++
 	l.gap += offset - l.Offset()
 	l.cursor.Jump(offset)

@@ -41,7 +41,7 @@ func TestNudgeReplyNoteAndBriefing(t *testing.T) {
 
 	next := w.open().ask("Hello.").first().context()
 	wantIn(t, next, "[from the agent, unverified] "+lastingFact)
-	wantNotIn(t, next, "too many", "Nobody asked", "Look around")
+	wantNotIn(t, next, "too many", "Nobody asked", "] Look around")
 	wantIn(t, w.doctor(), "Nudges: 1, of which 1 led to a note.", "Briefings: 1")
 }
 

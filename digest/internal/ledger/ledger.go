@@ -45,6 +45,7 @@ type Ledger struct {
 	Closing        string
 	ClosingSummary string // that boundary's, not yet masked
 
+	Acted    bool   // some call may have changed a file
 	Question string // what the agent's last reply asked
 	Said     []Said
 	Runs     []Run
@@ -92,6 +93,7 @@ func (l *Ledger) Fold(r *transcript.Record) {
 
 func (l *Ledger) foldResult(r transcript.Result) {
 	l.Now.Call++
+	l.Acted = l.Acted || r.Call.Does != transcript.Shell && r.Call.Does != transcript.Read && r.Call.Does != transcript.Ask
 	switch {
 	case r.Call.Does == transcript.Shell:
 		l.foldRun(r)

@@ -42,7 +42,8 @@ type Link struct {
 
 func (l *Ledger) foldRun(r transcript.Result) {
 	script := shell.Parse(r.Call.Command)
-	if !script.Has(shell.Works) {
+	works := script.Has(shell.Works)
+	if l.Acted = l.Acted || works || len(script.Steps) == 0 || strings.Contains(r.Call.Command, ">"); !works {
 		return
 	}
 	output := redact.Plain(r.Text())

@@ -4,12 +4,13 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/carryover/carryover/digest/internal/prose"
 	"github.com/carryover/carryover/digest/redact"
 )
 
 // Line masks a text, puts it on one line and then cuts it to about limit bytes.
 func Line(text string, limit int) string {
-	if text = oneLine(redact.Clean(text)); len(text) > limit {
+	if text = prose.OneLine(redact.Clean(text)); len(text) > limit {
 		return start(text, limit) + "…"
 	}
 	return strings.Clone(text)
@@ -21,13 +22,11 @@ func Ends(text string, limit int) string {
 	if len(text) > 8*limit { // the middle need not be looked at
 		text = start(text, 4*limit) + " … " + end(text, 4*limit)
 	}
-	if text = oneLine(text); len(text) > limit {
+	if text = prose.OneLine(text); len(text) > limit {
 		return start(text, limit/2) + " … " + end(text, limit/2)
 	}
 	return strings.Clone(text)
 }
-
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 // start returns up to n bytes of a longer text, and no part of a word or a mask
 // if that can be helped.

@@ -140,7 +140,7 @@ func (v *Verifier) noteSecondary(text string) {
 // widen returns the whole sentences of a message that a quote touches, so that
 // no "never" is cut off. An item of a list comes with the line that leads up to it.
 func widen(message, bare string) string {
-	sentences := prose.Split(message)
+	sentences := prose.Sentences(message)
 	var all strings.Builder
 	ends := make([]int, len(sentences))
 	for i, s := range sentences {

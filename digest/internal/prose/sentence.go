@@ -7,8 +7,8 @@ import (
 	"unicode/utf8"
 )
 
-// Part is a whole sentence of a message, verbatim and on one line.
-type Part struct {
+// Sentence is a whole sentence of a message, verbatim and on one line.
+type Sentence struct {
 	Text string
 	// Lead is the index of the sentence, ending in a colon, that leads up to this
 	// one or to its list. Without one it is -1.
@@ -17,10 +17,10 @@ type Part struct {
 	Quoted bool
 }
 
-// Split divides a message into sentences. A line that was only wrapped ends none.
-func Split(text string) (list []Part) {
+// Sentences divides a message into sentences. A line that was only wrapped ends none.
+func Sentences(text string) (list []Sentence) {
 	lead := -1
-	for _, p := range passagesOf(text) {
+	for _, p := range passages(text) {
 		if n := len(list) - 1; n >= 0 && (strings.HasSuffix(strings.TrimRight(list[n].Text, "*"), ":") || strings.HasSuffix(list[n].Text, "：")) {
 			lead = n
 		} else if !isListItem(p.Text) {
@@ -28,19 +28,19 @@ func Split(text string) (list []Part) {
 		}
 		for rest := OneLine(p.Text); rest != ""; {
 			end := endOfSentence(rest)
-			list = append(list, Part{rest[:end], lead, p.Quoted})
+			list = append(list, Sentence{rest[:end], lead, p.Quoted})
 			rest = strings.TrimPrefix(rest[end:], " ")
 		}
 	}
 	return list
 }
 
-func passagesOf(text string) (list []Part) {
+func passages(text string) (list []Sentence) {
 	var lines []string // of the passage in hand
 	fenced, quoted := false, false
 	flush := func() {
 		if len(lines) > 0 {
-			list, lines = append(list, Part{Text: strings.Join(lines, " "), Quoted: quoted}), lines[:0]
+			list, lines = append(list, Sentence{Text: strings.Join(lines, " "), Quoted: quoted}), lines[:0]
 		}
 	}
 	for line := range strings.Lines(text) {
@@ -84,7 +84,8 @@ func isListItem(line string) bool {
 func endOfSentence(text string) int {
 	inCode := false
 	for i, r := range text {
-		end := i + utf8.RuneLen(r)
+		_, width := utf8.DecodeRuneInString(text[i:])
+		end := i + width
 		atSpace := end >= len(text) || text[end] == ' '
 		switch {
 		case r == '`':

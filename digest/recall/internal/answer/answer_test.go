@@ -82,11 +82,12 @@ func TestSentences(t *testing.T) {
 	}
 }
 
-func TestAClauseIsMarkedAsCut(t *testing.T) {
-	long := strings.Repeat("and so on ", 30)
-	got := Parse("Why are totals kept in cents?", nil, nil).InMessage("We always keep totals in cents, " + long + "unless it rains.")
-	if got.Text != "We always keep totals in cents, …" {
-		t.Errorf("got %q", got.Text)
+func TestALongSentenceIsNotCut(t *testing.T) {
+	for middle, want := range map[int]bool{1: true, 40: false} {
+		text := "We always keep totals in cents, " + strings.Repeat("and so on ", middle) + "unless it rains."
+		if got := Parse("Why are totals kept in cents?", nil, nil).InMessage(text); (got.Text == text) != want || !want && got.Text != "" {
+			t.Errorf("got %q", got.Text)
+		}
 	}
 }
 

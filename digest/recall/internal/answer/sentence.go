@@ -12,6 +12,11 @@ const (
 	maxQuote = 320
 	// leastNews is how many words a sentence needs besides those of the subject.
 	leastNews = 3
+
+	// binding and momentary are phrases as prose.Words has them, in which "," is the edge of a clause.
+	binding = ", always|, never|, dont|, do not|, avoid|, keep|, leave|, use|, only|must|should not|shouldnt|instead of|rather than|" +
+		"from now on|going forward|we use|we always|we never|i prefer|we prefer|ask me"
+	momentary = "now|this|these|please|lets|thanks|can you|for me"
 )
 
 // Found is an answer. The zero value is none.
@@ -54,47 +59,32 @@ func (q *Question) InNote(text string) Found {
 // InMessage returns the best of a person's own sentences. What they pasted,
 // asked or wanted done just then is no answer.
 func (q *Question) InMessage(text string) (best Found) {
-	message := prose.Read(text)
-	for i, s := range message.Sentences {
+	sentences := prose.Sentences(text)
+	for i, s := range sentences {
 		f := q.fit(s.Text, 2*near)
-		if f.held == 0 || f.news < leastNews-1 || s.Form == prose.Question || s.Form == prose.Nudge || isAsking(s.Text) {
+		// What follows a colon and is no list may be a paste, and a cut could turn a rule around.
+		pasted := s.Quoted || s.Lead >= 0 && withoutBullet(s.Text) == s.Text
+		if f.held == 0 || f.news < leastNews-1 || pasted || isAsking(s.Text) || len(s.Text) > maxQuote {
 			continue
 		}
-		quote := quoteOf(message.Sentences, i)
+		quote, words := quoteOf(sentences, i), prose.WordsOf(s.Text)
 		worded := gives(quote, q.wanted())
-		binding := q.intent != failure && isBinding(s)
-		plain := s.Form != prose.Errand && q.Rare ||
-			s.Form == prose.Statement && f.specific && (q.intent == 0 || f.held > 2 || f.bonus || message.Foreign)
-		if found := f.found(quote, worded, binding); (worded || binding || plain) && found.Strength > best.Strength {
+		binds := q.intent != failure && words.Has(binding)
+		plain := !words.Has(momentary) && (q.Rare || f.specific && (q.intent == 0 || f.held > 2 || f.bonus))
+		if found := f.found(quote, worded, binds); (worded || binds || plain) && found.Strength > best.Strength {
 			best = found
 		}
 	}
 	return best
 }
 
-// isBinding knows "no force pushes" from "no commit was made", and a rule from
-// the steps of an errand.
-func isBinding(s prose.Sentence) bool {
-	return s.Weight >= prose.General || s.Weight >= prose.Restricting && !prose.Mentions(s.Text, "was|were|then")
-}
-
-// quoteOf returns a sentence with the next, which often has the reason or an
-// exception, and with "…" where it is only a clause of a longer one.
+// quoteOf returns a sentence with the next, which often has the reason or an exception.
 func quoteOf(list []prose.Sentence, i int) string {
-	isClause := func(text string) bool { return strings.HasSuffix(text, ",") || strings.HasSuffix(text, ";") }
 	quote := withoutBullet(list[i].Text)
 	if i+1 < len(list) {
-		next := list[i+1]
-		if !next.Gap && next.Form != prose.Nudge && next.Form != prose.Question && next.Form != prose.Errand && isClaim(next.Text) &&
-			len(quote)+len(next.Text) < maxQuote {
+		if next := list[i+1]; !next.Quoted && isClaim(next.Text) && !prose.Mentions(next.Text, momentary) && len(quote)+len(next.Text) < maxQuote {
 			quote += " " + next.Text
 		}
-	}
-	if i > 0 && !list[i].Gap && isClause(list[i-1].Text) {
-		quote = "… " + quote
-	}
-	if isClause(quote) {
-		quote += " …"
 	}
 	return quote
 }
@@ -113,9 +103,10 @@ func (q *Question) InReply(text string) (best Found) {
 			continue
 		}
 		sentences := prose.Sentences(withoutBullet(line))
-		for i, sentence := range sentences {
+		for _, s := range sentences {
+			sentence := s.Text
 			f := q.fit(sentence, near)
-			whole := (i == 0 || isFinished(sentences[i-1])) && (isFinished(sentence) || sentence == text)
+			whole := len(sentence) <= maxQuote && (isFinished(sentence) || sentence == text)
 			if f.held == 0 || f.news < leastNews || !whole || !isClaim(sentence) {
 				continue
 			}
