@@ -15,6 +15,8 @@ const (
 	usersWeight = 1.6
 	// rewoundWeight puts what the user took back below the same words where they stand.
 	rewoundWeight = 0.4
+	// announcement is the longest reply, in bytes, that is taken to lead up to a call.
+	announcement = 200
 	// The sizes of snippets, in bytes. Ten fit a screen.
 	talkSnippet  = 400
 	toolsSnippet = 260
@@ -42,6 +44,8 @@ func weightOf(p index.Placed) float64 {
 		return 0.5
 	case p.Speaker == speech.User && p.Around(1) == p.Text: // people type little, so a longer message is mostly pasted
 		return usersWeight
+	case p.Speaker == speech.Agent && len(p.Text) <= announcement && !p.Continues: // it mostly announces a step
+		return 0.8
 	case p.Speaker == speech.Summary: // it mentions everything, and explains little
 		return 0.7
 	case p.Speaker == speech.Call, p.Speaker == speech.Output:
@@ -74,13 +78,19 @@ func hitOf(p index.Placed) Hit {
 }
 
 func (s *search) find(db *index.DB, p index.Placed) finding {
+	f := finding{Hit: hitOf(p), db: db, passage: p}
+	s.quote(&f, 0)
+	return f
+}
+
+// quote cuts a passage's snippet, with so many bytes more than is usual.
+func (s *search) quote(f *finding, more int) {
 	size := talkSnippet
-	if p.Table == index.Tools || p.Command {
+	if f.passage.Table == index.Tools || f.passage.Command {
 		size = toolsSnippet
 	}
-	f := finding{Hit: hitOf(p), db: db, passage: p, snippet: s.matcher.Snippet(p.Around(1), size)}
+	f.snippet = s.matcher.Snippet(f.passage.Around(1), size+more)
 	f.Snippet, f.Share = redact.Defuse(f.snippet.Text), round(s.matcher.Share(f.snippet.Set))
-	return f
 }
 
 // judge scores a passage, and keeps it if it is its record's best. rank is its

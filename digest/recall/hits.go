@@ -16,11 +16,15 @@ func (s *search) hits() ([]Hit, error) {
 	})
 	hits := []Hit{}
 	var shown []finding
+	spare := 0 // the room that short hits have left to later ones
 	add := func(f finding) bool {
 		if len(hits) >= s.Limit || slices.ContainsFunc(shown, func(g finding) bool { return f.isRecord(g) || f.isCopy(g) }) {
 			return false
 		}
-		f.Score = round(f.Score)
+		if f.db != nil {
+			s.quote(&f, min(spare, talkSize-talkSnippet))
+		}
+		f.Score, spare = round(f.Score), max(spare+talkSnippet-len(f.Snippet), 0)
 		shown, hits = append(shown, f), append(hits, f.Hit)
 		return true
 	}
@@ -62,10 +66,7 @@ func (f finding) isCopy(g finding) bool {
 // replyTo returns the other half of an exchange, or the zero finding: the
 // agent's answer to a message or an error, or the command that it announced.
 func (s *search) replyTo(f finding) (reply finding, err error) {
-	const (
-		farthest     = 300 // passages
-		announcement = 200 // bytes
-	)
+	const farthest = 300 // passages
 	p := f.passage
 	if p.Table != index.Talk || !f.snippet.Last {
 		return reply, nil

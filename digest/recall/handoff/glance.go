@@ -98,6 +98,12 @@ func (g *glimpse) see(r *transcript.Record) {
 
 // isStep leaves out a call of carryover, and the look-up of its tools.
 func isStep(call transcript.Call) bool {
-	isLookUp := call.Does == transcript.Read && call.Path == "" && strings.Contains(call.Input, "carryover")
-	return !isLookUp && !speech.AsksUs(call)
+	if call.Does == transcript.Read && call.Path == "" {
+		for _, text := range call.Texts {
+			if strings.Contains(text, "carryover") {
+				return false
+			}
+		}
+	}
+	return !speech.AsksUs(call)
 }
