@@ -8,10 +8,12 @@ import (
 	"strings"
 	"time"
 
+	"github.com/carryover/carryover/digest"
 	"github.com/carryover/carryover/digest/recall/handoff"
 	"github.com/carryover/carryover/hooks/internal/deadline"
 	"github.com/carryover/carryover/hooks/internal/wording"
 	"github.com/carryover/carryover/hooks/journal"
+	"github.com/carryover/carryover/hooks/notes"
 	"github.com/carryover/carryover/transcript"
 )
 
@@ -47,7 +49,11 @@ func (h *hook) withHandoff(briefing reply) reply {
 	fits := func(text string) bool { return protocolOf(h.host).fits(before + text) }
 	named := fmt.Sprintf(`"%s" (%s)`, last.Title, age(h.Now().Sub(last.Active)))
 	if mode == "inject" {
-		text, err := deadline.Within(injectLimit, func(ctx context.Context) (string, error) { return last.Handoff(ctx, handoff.Options{Fits: fits}) })
+		o := handoff.Options{Fits: fits, Dropped: notes.DroppedItems(h.Store, last.Project)}
+		if !h.config().GitOff {
+			o.Worktree = h.worktreeOfLast
+		}
+		text, err := deadline.Within(injectLimit, func(ctx context.Context) (string, error) { return last.Handoff(ctx, o) })
 		if err == nil {
 			if h.writable {
 				h.warn(journal.Append(h.Store, journal.Entry{Kind: journal.Resumed, Time: h.Now(), Session: last.ID, Project: last.Project, Detail: "at " + h.source}))
@@ -63,6 +69,16 @@ func (h *hook) withHandoff(briefing reply) reply {
 	}
 	briefing.message = "carryover: the last session here was " + named + ". " + h.howToResume()
 	return briefing
+}
+
+// worktreeOfLast runs no git in a folder that only a transcript names.
+func (h *hook) worktreeOfLast(ctx context.Context, dir string, others ...string) *digest.Worktree {
+	if transcript.Project(dir) != h.home() {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, offerLimit)
+	defer cancel()
+	return digest.ReadWorktrees(ctx, append([]string{dir}, others...), h.Environ)
 }
 
 func (h *hook) howToResume() string {

@@ -69,7 +69,7 @@ func addTool[In any](s *toolServer, tool mcp.Tool, run func(context.Context, ops
 		return err
 	}
 	for _, field := range reflect.VisibleFields(reflect.TypeFor[In]()) {
-		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" {
+		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" && field.Tag.Get("help") != "" {
 			input.Properties[name].Description = field.Tag.Get("help")
 		}
 	}

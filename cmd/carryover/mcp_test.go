@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/tidwall/gjson"
 
 	"github.com/carryover/carryover/testdata/fake"
 	"github.com/carryover/carryover/testdata/sandbox"
@@ -83,7 +84,7 @@ func TestMCPListsItsTools(t *testing.T) {
 		}
 		names = append(names, tool.Name)
 	}
-	if got := strings.Join(names, " "); got != "recall resume show" || !strings.Contains(c.InitializeResult().Instructions, "`lesson`") {
+	if got := strings.Join(names, " "); got != "lesson recall resume show" || !strings.Contains(c.InitializeResult().Instructions, "`lesson`") {
 		t.Errorf("the tools are %s, with %q", got, c.InitializeResult().Instructions)
 	}
 	c.expect("recall", fake.Fields{"query": "coupons"}, false, "nothing is archived yet")
@@ -113,4 +114,25 @@ func TestMCPReachesThisProjectAlone(t *testing.T) {
 	c.expect("show", fake.Fields{"address": far}, true, "no such record", "!private")
 	c.expect("resume", nil, false, "Handoff of session aaaa1111", "The end.", "!"+token)
 	c.expect("resume", fake.Fields{"session": "bbbb"}, true, "of this project", "!private")
+}
+
+func TestMCPKeepsOnlyAVerifiedLesson(t *testing.T) {
+	const rule = "Never deploy on a Friday."
+	c := newMCPClient(t)
+	s := c.session("aaaa1111", c.project)
+	s.User(rule)
+	s.Save(t, filepath.Join(c.home, ".claude"))
+	lesson := fake.Fields{"kind": "rule", "moment": "run make deploy", "quote": "Always deploy on a Friday.", "lesson": "Deploy on Fridays."}
+	c.expect("lesson", lesson, true, "not kept: ")
+	c.expect("lesson", lesson.With("quote", rule).With("lesson", "Wait for Monday."), false, "Kept as ")
+	c.expect("recall", fake.Fields{"speaker": "note"}, false, "Wait for Monday.", "!Deploy on Fridays")
+
+	other := c.command("note", "The blog is private.", "--json")
+	other.Dir = c.home
+	out, err := other.Output()
+	id := gjson.GetBytes(out, "note.id").Str
+	if err != nil || id == "" {
+		t.Fatalf("%v: %s", err, out)
+	}
+	c.expect("show", fake.Fields{"address": "note:" + id}, true, id, "!private")
 }

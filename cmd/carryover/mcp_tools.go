@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"os"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -12,6 +13,8 @@ import (
 	"github.com/carryover/carryover/cmd/carryover/internal/ui"
 	"github.com/carryover/carryover/digest/recall"
 	"github.com/carryover/carryover/digest/recall/handoff"
+	"github.com/carryover/carryover/digest/redact"
+	"github.com/carryover/carryover/hooks"
 )
 
 func (s *toolServer) addTools() error {
@@ -31,6 +34,11 @@ func (s *toolServer) addTools() error {
 			Description: "Get the handoff of an earlier session of this project, when the user wants to go on with its work: " +
 				"its last summary, the conversation since, and its state.",
 		}, resumeTool),
+		addTool(s, mcp.Tool{
+			Name: "lesson", Annotations: &mcp.ToolAnnotations{DestructiveHint: new(false), IdempotentHint: true, OpenWorldHint: new(false)},
+			Description: "Record a rule of the user's, or a trap with what works, so that a future agent is told at the moment that you name. " +
+				"The quote is checked against this conversation. Leave out the task's own state, and bugs that are now fixed.",
+		}, lessonTool),
 	)
 }
 
@@ -94,5 +102,15 @@ func resumeTool(ctx context.Context, c ops.Caller, in resumeArgs, out *ui.Printe
 		text, err = "This project has no earlier session.", nil
 	}
 	out.Line(strings.TrimSuffix(text, "\n"))
+	return err
+}
+
+func lessonTool(ctx context.Context, c ops.Caller, in hooks.Lesson, out *ui.Printer) error {
+	cwd, err := os.Getwd()
+	if err != nil {
+		return err
+	}
+	answer, err := hooks.Teach(ctx, hookEnv(c.Capturer), cwd, c.Session, in)
+	out.Line(redact.Inert(shown(answer)))
 	return err
 }

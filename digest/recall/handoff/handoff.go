@@ -7,6 +7,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/carryover/carryover/digest"
 	"github.com/carryover/carryover/digest/recall/internal/speech"
@@ -31,8 +32,10 @@ var ErrNoRoom = errors.New("there is no room for a handoff")
 
 // Options adjusts a handoff.
 type Options struct {
-	// Digest is passed on to the session's ledger, with Handoff set.
-	Digest digest.Options
+	// Worktree, if set, asks git about the session's folder, and the others in which it worked.
+	Worktree func(ctx context.Context, dir string, others ...string) *digest.Worktree
+	// Dropped has the ids of the digest's items that the user has removed.
+	Dropped []string
 	// Fits, if set, is a limit besides that of 9,000 characters.
 	Fits func(text string) bool
 }
@@ -62,9 +65,12 @@ func (s Session) Handoff(ctx context.Context, o Options) (string, error) {
 		return "", err
 	}
 	d.take(talk)
-	o.Digest.Handoff = true
+	state := digest.Options{Handoff: true, Dropped: func(id string) bool { return slices.Contains(o.Dropped, id) }}
+	if o.Worktree != nil {
+		state.Worktree = sync.OnceValue(func() *digest.Worktree { return o.Worktree(ctx, s.Cwd, ledger.Worked()...) })
+	}
 	for size := maxSize; size >= leastSize; size -= size / 10 {
-		if text := d.render(size, &ledger, o.Digest); o.Fits == nil || o.Fits(text) {
+		if text := d.render(size, &ledger, state); o.Fits == nil || o.Fits(text) {
 			return text, nil
 		}
 	}
@@ -126,8 +132,8 @@ func (d *draft) render(size int, ledger *digest.Ledger, o digest.Options) string
 	}
 	// The digest need not repeat what stands above it, which depends on the room
 	// that it leaves. So it is first made with nothing above it.
-	_, o.Preserved = d.talk(room - forSummary - units(state(ledger, o, size/3)))
-	tail := state(ledger, o, size/3)
+	_, o.Preserved = d.talk(room - forSummary - units(sections(ledger, o, size/3)))
+	tail := sections(ledger, o, size/3)
 	talk, _ := d.talk(room - forSummary - units(tail))
 	return head + d.summarised(room-units(talk+tail)) + talk + tail
 }
@@ -199,12 +205,9 @@ func (d *draft) talk(room int) (section string, whole []string) {
 	return heading + strings.Join(texts, ""), whole
 }
 
-// state returns the digest's sections, as many of their lines as fit.
-func state(ledger *digest.Ledger, o digest.Options, room int) string {
-	text := ledger.Digest(o).Text
-	text = text[max(strings.Index(text, "\n## "), 0):] // its opening speaks of a compaction
-	for units(text) > room {
-		text = text[:strings.LastIndexByte(text[:len(text)-1], '\n')+1]
-	}
-	return text
+// sections returns a digest without its opening, which speaks of a compaction.
+func sections(ledger *digest.Ledger, o digest.Options, room int) string {
+	body := func(text string) string { return text[max(strings.Index(text, "\n## "), 0):] }
+	o.Fits = func(text string) bool { return units(body(text)) <= room }
+	return body(ledger.Digest(o).Text)
 }

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/carryover/carryover/digest"
 	"github.com/carryover/carryover/digest/recall/handoff"
 	"github.com/carryover/carryover/hooks/journal"
+	"github.com/carryover/carryover/hooks/notes"
 	"github.com/carryover/carryover/transcript/archive"
 	"github.com/carryover/carryover/transcript/links"
 )
@@ -26,11 +26,7 @@ func (c Caller) Resume(ctx context.Context, start string) (s handoff.Session, te
 	if err != nil {
 		return handoff.Session{}, "", err
 	}
-	var o handoff.Options
-	if c.Worktree != nil {
-		worktree := c.Worktree(ctx, s.Cwd)
-		o.Digest.Worktree = func() *digest.Worktree { return worktree }
-	}
+	o := handoff.Options{Worktree: c.Worktree, Dropped: notes.DroppedItems(c.Store, s.Project)}
 	if text, err = s.Handoff(ctx, o); err == nil && c.Store.Create() == nil {
 		// In a sandbox the store is read-only, and the handoff matters more than its count.
 		_ = journal.Append(c.Store, journal.Entry{Kind: journal.Resumed, Time: c.Now(), Session: s.ID, Project: s.Project})
