@@ -106,7 +106,7 @@ func isStub(path string) bool {
 	return err != nil
 }
 
-func (g gemini) sessions(dir string) []File { return g.find(dir, "") }
+func (c gemini) sessions(dir string) []File { return c.find(dir, "") }
 
 func (gemini) find(dir, session string) []File {
 	var all []File

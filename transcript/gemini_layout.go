@@ -82,8 +82,8 @@ func (gemini) place(dir, name, _ string) string {
 	return filepath.Join(dir, geminiProjects, filepath.FromSlash(rest))
 }
 
-func (g gemini) origin(path string) (string, time.Time) {
-	cwd := g.workingFolder(path)
+func (c gemini) origin(path string) (string, time.Time) {
+	cwd := c.workingFolder(path)
 	if cwd == "" {
 		first, _ := FirstRecord(path) // then nothing tells
 		cwd = first.Cwd
@@ -119,13 +119,13 @@ func (gemini) busyFolders(root string, since time.Time) (list []string) {
 	return list
 }
 
-func (g gemini) transcriptOf(_, path string) string {
-	if !g.owns(path) {
+func (c gemini) transcriptOf(_, path string) string {
+	if !c.owns(path) {
 		return ""
 	}
 	return path
 }
 
-func (g gemini) folderBeside(path string) string {
-	return filepath.Join(chatsOf(path), g.sessionOf(path))
+func (c gemini) folderBeside(path string) string {
+	return filepath.Join(chatsOf(path), c.sessionOf(path))
 }
