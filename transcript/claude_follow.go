@@ -1,6 +1,9 @@
 package transcript
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 func (claude) follow(f *follower, r *Record) {
 	if f.admit(r) {
@@ -38,4 +41,9 @@ func (claude) pair(s *cursorState, r *Record) {
 		s.Open = newest(append(s.Open, call), maxOpenCalls)
 	}
 	r.Results = results
+	for i, result := range results {
+		if c := result.Call; c.Does == Shell && strings.Contains(c.Input, "run_in_b") && c.Arg("run_in_background") == "true" {
+			results[i].ending.Unfinished = true
+		}
+	}
 }

@@ -154,3 +154,17 @@ func TestAHostIsReadOnlyOnceNamed(t *testing.T) {
 		t.Error("a relative folder or an unknown name was taken")
 	}
 }
+
+func TestAnOutlineNamesWhatEachHostKept(t *testing.T) {
+	for host, want := range map[Host]string{Codex: "go on use tabs", Gemini: "go on"} {
+		data := hostSamples()[host]
+		o, err := ReadOutline(t.Context(), bytes.NewReader(data))
+		if err != nil {
+			t.Fatal(err)
+		}
+		var dropped []Record
+		if err := o.Dropped(t.Context(), bytes.NewReader(data), o.Compactions[0], collect(&dropped)); err != nil || said(dropped) != want {
+			t.Errorf("%s dropped %q: %v", host, said(dropped), err)
+		}
+	}
+}

@@ -32,16 +32,16 @@ type Outline struct {
 	Size        int64
 
 	abandoned []span
-	kept      map[int64][]span // by the offset of a boundary
 }
 
 // ReadOutline reads a transcript from its start.
 func ReadOutline(ctx context.Context, r io.Reader) (Outline, error) {
 	var (
-		o       = Outline{kept: map[int64][]span{}}
+		o       Outline
 		c       Cursor
 		spoken  bool // there is conversation above
 		current *Compaction
+		recent  []placed
 	)
 	err := c.Advance(ctx, r, func(r *Record) {
 		if o.Cwd == "" {
@@ -53,13 +53,16 @@ func ReadOutline(ctx context.Context, r io.Reader) (Outline, error) {
 		if r.Abandons != 0 {
 			o.abandoned = append(o.abandoned, span{r.Abandons, r.Seq})
 		}
+		if r.UUID != "" {
+			recent = newest(append(recent, placed{r.Seq, r.UUID}), horizon)
+		}
 		switch {
 		case r.Kind == Boundary:
-			next := Compaction{UUID: r.UUID, Offset: r.Offset, Time: r.Time, Trigger: r.trigger, Preserved: r.Preserved, Inherited: !spoken}
+			next := Compaction{UUID: r.UUID, Offset: r.Offset, Time: r.Time, Trigger: r.trigger, Preserved: preserved(r, recent), Inherited: !spoken}
 			if n := len(o.Compactions); n > 0 {
 				next.After = o.Compactions[n-1].UUID
 			}
-			o.Compactions, o.kept[r.Offset] = append(o.Compactions, next), r.kept
+			o.Compactions = append(o.Compactions, next)
 			current, spoken = &o.Compactions[len(o.Compactions)-1], true
 		case r.Kind == Agent && (current == nil || !slices.Contains(current.Preserved, r.UUID)):
 			current, spoken = nil, true
@@ -73,6 +76,23 @@ func ReadOutline(ctx context.Context, r io.Reader) (Outline, error) {
 	})
 	o.Counts, o.Size = c.Counts(), c.Offset()
 	return o, err
+}
+
+// placed is a record's two names.
+type placed struct {
+	seq  int64
+	uuid string
+}
+
+// preserved adds to the uuids that a boundary names those of the other records that it kept.
+func preserved(boundary *Record, recent []placed) []string {
+	uuids := slices.Clone(boundary.Preserved)
+	for _, p := range recent {
+		if boundary.Keeps(p.seq) && !slices.Contains(boundary.Preserved, p.uuid) {
+			uuids = append(uuids, p.uuid)
+		}
+	}
+	return uuids
 }
 
 // Live returns the compaction that would happen now. While hooks run, its
@@ -93,7 +113,7 @@ func (o Outline) Dropped(ctx context.Context, r io.Reader, of Compaction, visit 
 	inside := of.After == ""
 	return c.Advance(ctx, io.LimitReader(r, of.Offset), func(r *Record) {
 		has := func(s span) bool { return s.has(r.Seq) }
-		if inside && !slices.Contains(of.Preserved, r.UUID) && !slices.ContainsFunc(o.kept[of.Offset], has) && !slices.ContainsFunc(o.abandoned, has) {
+		if inside && !slices.Contains(of.Preserved, r.UUID) && !slices.ContainsFunc(o.abandoned, has) {
 			visit(r)
 		}
 		inside = inside || r.UUID == of.After

@@ -193,6 +193,8 @@ func eachString(value gjson.Result, name string, depth int, yield func(name, tex
 }
 
 // Sum returns a short stand-in for one of the call's arguments.
+//
+// Deprecated: nothing in carryover uses it, and an argument's name is one host's.
 func (c Call) Sum(name string) uint32 { return uint32(idOf(split.Member(c.Input, name))) }
 
 // Notice says that a background job or a subagent has ended.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/carryover/carryover/cmd/carryover/internal/ui"
 	"github.com/carryover/carryover/install"
+	"github.com/carryover/carryover/transcript"
 	"github.com/carryover/carryover/transcript/store"
 )
 
@@ -30,7 +31,7 @@ type app struct {
 func newApp() *app {
 	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, now: time.Now, getenv: os.Getenv}
 	a.home, _ = os.UserHomeDir() // store reports it where it matters
-	a.claudeDir = a.folder("CLAUDE_CONFIG_DIR", ".claude")
+	a.claudeDir = transcript.ClaudeCode.Dir(a.home, a.getenv)
 	a.storeDir = a.folder("CARRYOVER_HOME", ".carryover")
 	return a
 }

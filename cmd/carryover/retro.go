@@ -87,7 +87,7 @@ func (c *retroCmd) lack(a *app, transcripts int) string {
 	case len(c.Sources) > 0:
 		return "no transcript was found"
 	}
-	return "there is no session in " + a.tilde(filepath.Join(a.claudeDir, "projects")) + " or in the archive"
+	return "there is no session in " + a.tilde(transcript.Folder{Dir: a.claudeDir}.Root()) + " or in the archive"
 }
 
 func (c *retroCmd) sources(a *app) (list retroSources) {

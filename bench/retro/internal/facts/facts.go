@@ -129,7 +129,7 @@ func (f *reader) fold(r *transcript.Record) {
 func (f *reader) meet(fact Fact, call transcript.Call) {
 	var again bool
 	if fact.Kind == File {
-		again, f.files[fact.Key] = f.previous[fact.Key] && call.Tool == "Read", true
+		again, f.files[fact.Key] = f.previous[fact.Key] && call.Does == transcript.Read, true
 	} else {
 		hash := maphash.Comparable(f.seed, Fact{Kind: fact.Kind, Key: fact.Key})
 		if _, ok := f.met[hash]; !ok {

@@ -84,20 +84,14 @@ func (j *judge) see(r *transcript.Record) {
 		j.cwd = r.Cwd
 	}
 	for _, result := range r.Results {
-		if result.Call.Tool == "Bash" && len(j.runs) > 0 && finished(result) {
+		if result.Call.Does == transcript.Shell && len(j.runs) > 0 && !result.Unfinished() {
 			j.ran(result)
 		}
 	}
 }
 
-func finished(r transcript.Result) bool {
-	output := r.Output()
-	return !r.Rejected && r.Call.Arg("run_in_background") != "true" && r.Detail("backgroundTaskId") == "" &&
-		!mentions(output[:min(len(output), 300)], "<tool_use_error>", "denied this tool", "interrupted")
-}
-
 func (j *judge) ran(r transcript.Result) {
-	line, output := parseLine(r.Call.Arg("command")), r.Output()
+	line, output := parseLine(r.Call.Command), r.Output()
 	dir := line.dir
 	if !path.IsAbs(dir) {
 		dir = path.Join(j.cwd, dir)

@@ -14,16 +14,16 @@ func factsOf(r transcript.Result, cwd string) (list []Fact) {
 	if r.Rejected {
 		return nil
 	}
-	switch r.Call.Tool {
-	case "Bash":
-		for _, command := range parseLine(r.Call.Arg("command")).commands {
+	switch r.Call.Does {
+	case transcript.Shell:
+		for _, command := range parseLine(r.Call.Command).commands {
 			// A very short one turns up in any text, and a very long one is a script.
 			if len(command) >= 12 && len(command) <= 200 {
 				list = append(list, Fact{Command, Flat(command), command})
 			}
 		}
-	case "Read", "Edit", "MultiEdit", "Write":
-		path := r.Call.Arg("file_path")
+	case transcript.Read, transcript.Edit:
+		path := r.Call.Path
 		if key := Flat(path[strings.LastIndexAny(path, `/\`)+1:]); key != "" && !r.IsError {
 			list = append(list, Fact{File, key, strings.TrimPrefix(path, cwd+"/")})
 		}
