@@ -1,42 +1,12 @@
 package digest
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf16"
 
 	"github.com/carryover/carryover/digest/internal/ledger"
 	"github.com/carryover/carryover/digest/redact"
-)
-
-// The budget, in UTF-16 units.
-const (
-	// maxUnits is the whole. From 10,000 on, Claude Code gives the model a preview and a path.
-	maxUnits = 9500
-	// maxPlain is for all but notes and lessons, which have maxKept.
-	maxPlain = 2990
-	maxKept  = 6000
-	// maxMessages is the share of the user's other messages, most of which are finished.
-	maxMessages = 1100
-)
-
-// rank says what is given room first.
-type rank uint8
-
-const (
-	rankNote rank = iota
-	rankLesson
-	rankRequest
-	rankCorrection
-	rankDirect // reasons for rejections, and answers
-	rankMessage
-	rankFailing
-	rankChange
-	rankCommand
-	rankLink
-	rankCue
 )
 
 type section struct {
@@ -85,49 +55,6 @@ func (b *builder) render() Digest {
 		d.Text = opening(d.ID) + body
 	}
 	return d
-}
-
-func everything(Kind) bool { return true }
-func isPlain(k Kind) bool  { return k != Note && k != Lesson }
-
-// fit cuts what the budget has no room for: by rank, and within one the older
-// words and failures, and of other kinds the later listed.
-func (b *builder) fit() {
-	var kept []*Candidate
-	for i := range b.candidates {
-		if c := &b.candidates[i]; c.Fate == Kept {
-			kept = append(kept, c)
-		}
-	}
-	slices.SortStableFunc(kept, func(x, y *Candidate) int { return cmp.Compare(x.rank, y.rank) })
-	for _, r := range []rank{rankLesson, rankDirect, rankMessage, rankFailing} {
-		start, _ := slices.BinarySearchFunc(kept, r, func(c *Candidate, r rank) int { return cmp.Compare(c.rank, r) })
-		end, _ := slices.BinarySearchFunc(kept, r+1, func(c *Candidate, r rank) int { return cmp.Compare(c.rank, r) })
-		slices.Reverse(kept[start:end])
-	}
-	cut := func(c *Candidate) { c.Fate, c.Reason = Cut, noRoom.String() }
-	room := [rankCue + 1]int{rankNote: maxKept * 2 / 3, rankLesson: maxKept / 3, rankDirect: maxMessages * 2 / 3, rankMessage: maxMessages}
-	bounded := room
-	for _, c := range kept {
-		// Once one is cut, so are all behind it: no older message stands without a later one.
-		if room[c.rank] -= units(c.Text); bounded[c.rank] > 0 && room[c.rank] < 0 {
-			cut(c)
-		}
-	}
-	fits := b.Fits
-	if fits == nil {
-		fits = func(text string) bool { return units(text) <= maxUnits }
-	}
-	for _, c := range slices.Backward(kept) {
-		if c.Fate != Kept {
-			continue
-		}
-		plainFits := !isPlain(c.Kind) || units(opening("0000")+b.body(isPlain)) <= maxPlain
-		if plainFits && fits(opening("0000")+b.body(everything)) {
-			return
-		}
-		cut(c)
-	}
 }
 
 func opening(id string) string {
@@ -190,11 +117,4 @@ func (b *builder) footer(cut []string) (lines []string) {
 		lines = append(lines, "To search the full history: "+code(b.Program+" recall WORDS"))
 	}
 	return lines
-}
-
-func units(text string) (n int) {
-	for _, r := range text {
-		n += utf16.RuneLen(r)
-	}
-	return n
 }

@@ -79,11 +79,11 @@ func (h *hook) keep(l *digest.Ledger, proposals []digest.Proposal) (list []learn
 
 // address spells a record's place for `carryover show`.
 func address(session, record string) string {
-	const short = 8
+	const short, shortSession = 8, 13 // ids that start with a time share their first 8 digits
 	if !strings.HasPrefix(record, "@") {
 		record = record[:min(len(record), short)]
 	}
-	return session[:min(len(session), short)] + ":" + record
+	return session[:min(len(session), shortSession)] + ":" + record
 }
 
 // lessonMark is the file that says that a summary's lessons have been dealt with.

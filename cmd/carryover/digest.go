@@ -49,7 +49,7 @@ func (c *digestCmd) Run(a *app) error {
 		return err
 	}
 	if outline.Counts.Records == outline.Counts.Unknown && outline.Size+int64(outline.Counts.Torn) > 0 {
-		return hinted{fmt.Errorf("%s holds no record of a conversation", src.name), "a transcript is Claude Code's .jsonl file, with one JSON object on each line"}
+		return hinted{fmt.Errorf("%s holds no record of a conversation", src.name), "a transcript is a host's .jsonl file, with one JSON object on each line"}
 	}
 	n, compaction, err := c.choose(outline)
 	if err != nil {

@@ -59,6 +59,9 @@ func resolve(dir, p string) string {
 
 // Short spells a path from the working folder, if it lies below or beside that.
 func (l *Ledger) Short(p string) string {
+	if l.Cwd == "" {
+		return p
+	}
 	if rest, ok := strings.CutPrefix(p, strings.TrimSuffix(l.Cwd, "/")+"/"); ok {
 		return rest
 	}
