@@ -6,6 +6,7 @@ import (
 	"runtime"
 
 	"github.com/carryover/carryover/install/service"
+	"github.com/carryover/carryover/transcript"
 )
 
 type serviceCmd struct {
@@ -17,6 +18,7 @@ type serviceCmd struct {
 // service returns this system's service, without its binary.
 func (a *app) service() service.Service {
 	s := service.Service{Manager: service.Systemd, ClaudeDir: a.claudeDir, StoreDir: a.storeDir, Home: a.home, ConfigDir: a.getenv("XDG_CONFIG_HOME")}
+	s.CodexHome, s.GeminiHome = a.getenv(transcript.Codex.Variable()), a.getenv(transcript.Gemini.Variable())
 	if runtime.GOOS == "darwin" {
 		s.Manager = service.Launchd
 	}

@@ -25,6 +25,10 @@ func unload(sleep func(time.Duration)) error {
 
 func (s Service) agent() string {
 	escape := strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace
+	var environment strings.Builder
+	for _, v := range s.variables() {
+		fmt.Fprintf(&environment, "\n\t\t<key>%s</key>\n\t\t<string>%s</string>", v.name, escape(v.path))
+	}
 	return fmt.Sprintf(`<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "http://www.apple.com/DTDs/PropertyList-1.0.dtd">
 <plist version="1.0">
@@ -37,11 +41,7 @@ func (s Service) agent() string {
 		<string>watch</string>
 	</array>
 	<key>EnvironmentVariables</key>
-	<dict>
-		<key>CLAUDE_CONFIG_DIR</key>
-		<string>%s</string>
-		<key>CARRYOVER_HOME</key>
-		<string>%s</string>
+	<dict>%s
 	</dict>
 	<key>RunAtLoad</key>
 	<true/>
@@ -56,5 +56,5 @@ func (s Service) agent() string {
 	<string>Background</string>
 </dict>
 </plist>
-`, label, escape(s.Binary), escape(s.ClaudeDir), escape(s.StoreDir))
+`, label, escape(s.Binary), &environment)
 }

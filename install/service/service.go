@@ -11,11 +11,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 	"unicode"
 
+	"github.com/carryover/carryover/transcript"
 	"github.com/carryover/carryover/transcript/store"
 )
 
@@ -40,6 +42,18 @@ type Service struct {
 	StoreDir  string
 	Home      string
 	ConfigDir string // $XDG_CONFIG_HOME, if it is set
+
+	// The values of the variables that move the other hosts' folders, if they are set.
+	CodexHome, GeminiHome string
+}
+
+// A variable is a path in the service's environment.
+type variable struct{ name, path string }
+
+func (s Service) variables() []variable {
+	moved := []variable{{transcript.Codex.Variable(), s.CodexHome}, {transcript.Gemini.Variable(), s.GeminiHome}}
+	return append([]variable{{transcript.ClaudeCode.Variable(), s.ClaudeDir}, {"CARRYOVER_HOME", s.StoreDir}},
+		slices.DeleteFunc(moved, func(v variable) bool { return v.path == "" })...)
 }
 
 // Path returns where the manager looks for the service's file.
@@ -56,9 +70,9 @@ func (s Service) Path() string {
 
 // Text returns the service's file.
 func (s Service) Text() (string, error) {
-	for _, path := range []string{s.Binary, s.ClaudeDir, s.StoreDir} {
-		if !filepath.IsAbs(path) || strings.ContainsFunc(path, unicode.IsControl) {
-			return "", fmt.Errorf("a service needs absolute paths without control characters, not %q", path)
+	for _, v := range append(s.variables(), variable{path: s.Binary}) {
+		if !filepath.IsAbs(v.path) || strings.ContainsFunc(v.path, unicode.IsControl) {
+			return "", fmt.Errorf("a service needs absolute paths without control characters, not %q", v.path)
 		}
 	}
 	if s.Manager == Launchd {

@@ -24,7 +24,7 @@ func check(t *testing.T, err error) {
 // awkward returns a Service whose paths hold what each format must escape.
 func awkward(t *testing.T, m Manager) Service {
 	home := filepath.Join(t.TempDir(), "a $b 100%h & <é>")
-	s := Service{Manager: m, Home: home, Binary: filepath.Join(home, "carryover"), ClaudeDir: home + `/"c"\`, StoreDir: home + "/s"}
+	s := Service{Manager: m, Home: home, Binary: filepath.Join(home, "carryover"), ClaudeDir: home + `/"c"\`, StoreDir: home + "/s", CodexHome: home + "/x"}
 	check(t, os.Mkdir(home, 0o700))
 	check(t, os.Symlink("/bin/sh", s.Binary))
 	return s
@@ -79,7 +79,7 @@ func TestAgentHoldsThePaths(t *testing.T) {
 		Variables []string `xml:"dict>dict>string"`
 	}
 	check(t, xml.Unmarshal([]byte(text), &plist))
-	if !slices.Equal(plist.Command, []string{s.Binary, "watch"}) || !slices.Equal(plist.Variables, []string{s.ClaudeDir, s.StoreDir}) {
+	if !slices.Equal(plist.Command, []string{s.Binary, "watch"}) || !slices.Equal(plist.Variables, []string{s.ClaudeDir, s.StoreDir, s.CodexHome}) {
 		t.Errorf("got %q", plist)
 	}
 }

@@ -18,13 +18,15 @@ func (s Service) unit() (string, error) {
 	quote := func(word string) string {
 		return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "%", "%%").Replace(word) + `"`
 	}
+	var environment strings.Builder
+	for _, v := range s.variables() {
+		fmt.Fprintf(&environment, "\nEnvironment=%s", quote(v.name+"="+v.path))
+	}
 	return fmt.Sprintf(`[Unit]
-Description=carryover: archive Claude Code's transcripts
+Description=carryover: archive coding agents' transcripts
 
 [Service]
-ExecStart=%s watch
-Environment=%s
-Environment=%s
+ExecStart=%s watch%s
 Restart=on-failure
 RestartSec=30
 Nice=10
@@ -32,5 +34,5 @@ IOSchedulingClass=idle
 
 [Install]
 WantedBy=%s
-`, quote(s.Binary), quote("CLAUDE_CONFIG_DIR="+s.ClaudeDir), quote("CARRYOVER_HOME="+s.StoreDir), target), nil
+`, quote(s.Binary), &environment, target), nil
 }
