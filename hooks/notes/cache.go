@@ -71,6 +71,18 @@ func savedCache(s store.Store, log logFolders, stamp []byte) (c cache, current b
 	return c, current
 }
 
+// cachedNote returns a current note, if the saved cache is current and has it.
+func cachedNote(s store.Store, log logFolders, id string) (Note, bool) {
+	stamp, _ := stampOf(s, log) // without one, no cache is current
+	if c, current := savedCache(s, log, stamp); current {
+		defer c.close()
+		if list := notesIn(c.First(keyID + id)); len(list) == 1 {
+			return list[0], true
+		}
+	}
+	return Note{}, false
+}
+
 func (c cache) close() {
 	if c.file != nil {
 		c.file.Close()

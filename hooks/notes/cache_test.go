@@ -86,6 +86,18 @@ func TestRemovingANoteTakesItFromTheCache(t *testing.T) {
 	m.wantTold()
 }
 
+func TestARepeatedLessonIsAnsweredFromTheCache(t *testing.T) {
+	m := newMachine(t)
+	first := m.learn(rule(Always, usePnpm, 1))
+	m.wantTold("Prefer pnpm")
+	if n, ok := cachedNote(m.Store, first.Note.log(m.Store), first.Note.ID); !ok || n != first.Note {
+		t.Errorf("cached: %+v", n)
+	}
+	if again, later := m.learn(rule(Always, usePnpm, 1)), m.learn(rule(Always, usePnpm, 2)); again.New || again.Twice || !later.Twice {
+		t.Errorf("%+v, then %+v", again, later)
+	}
+}
+
 func TestAHookReadsAFewOfManyNotes(t *testing.T) {
 	m := newMachine(t)
 	m.add(Note{Text: "Refunds round towards the customer"})

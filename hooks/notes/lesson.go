@@ -48,7 +48,12 @@ func Learn(c capture.Capturer, n Note) (Learned, error) {
 	if err := n.prepare(c); err != nil {
 		return Learned{}, err
 	}
-	b, err := openCached(c.Store, n.log(c.Store))
+	log := n.log(c.Store)
+	// Summaries repeat their lessons, and that need not cost a reading of the log.
+	if old, ok := cachedNote(c.Store, log, n.ID); ok && (old.Kind == Trap || old.sameRecord(n)) {
+		return Learned{Note: old}, nil
+	}
+	b, err := openCached(c.Store, log)
 	if errors.Is(err, store.ErrNewer) {
 		return Learned{}, err
 	}
@@ -63,12 +68,11 @@ func Learn(c capture.Capturer, n Note) (Learned, error) {
 		if _, stands := current[e.ID]; !stands || e.Op != opAdd || e.Kind != n.Kind || e.Moment != n.Moment {
 			continue
 		}
-		sameRecord := e.Record == n.Record || !n.Said.IsZero() && e.Said.Equal(n.Said)
-		if e.ID == n.ID && (sameRecord || n.Kind == Trap) {
+		if e.ID == n.ID && (e.sameRecord(n) || n.Kind == Trap) {
 			return Learned{Note: old}, nil
 		}
 		verb, _ := n.Moment.split()
-		repeated, seen = repeated || e.ID == n.ID || verb == verbRun, seen || sameRecord
+		repeated, seen = repeated || e.ID == n.ID || verb == verbRun, seen || e.sameRecord(n)
 	}
 	if err := b.append(entry{Op: opAdd, Note: n}); err != nil {
 		return Learned{}, err
@@ -77,6 +81,11 @@ func Learn(c capture.Capturer, n Note) (Learned, error) {
 		announce(c, n)
 	}
 	return Learned{Note: n, New: !known, Twice: n.Kind == Rule && repeated && !seen}, nil
+}
+
+// sameRecord also knows a fork's copy of a record, which has another address.
+func (n Note) sameRecord(other Note) bool {
+	return n.Record == other.Record || !n.Said.IsZero() && n.Said.Equal(other.Said)
 }
 
 // bars reports whether a lesson's quote is that of one which has gone. It goes
