@@ -173,7 +173,10 @@ func gramSizes() [3]int { return [...]int{8, 4, 2} }
 
 func gramsOf(text string, size int) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for i := 0; i+size <= len(text) && yield(text[i:i+size]); i++ {
+		for i := 0; i+size <= len(text); i++ {
+			if !yield(text[i : i+size]) {
+				return
+			}
 		}
 	}
 }
