@@ -9,6 +9,7 @@ import (
 	"github.com/carryover/carryover/hooks/claudeconfig"
 	"github.com/carryover/carryover/install"
 	"github.com/carryover/carryover/install/internal/codexconfig"
+	"github.com/carryover/carryover/install/internal/settings"
 	"github.com/carryover/carryover/transcript"
 )
 
@@ -31,6 +32,25 @@ func (e *exam) checkCodex(ctx context.Context) {
 			e.fail("start `codex` here and trust the project", "Codex does not trust this project, so it does not read %s.", l.path)
 		} else {
 			e.checkApproval(config, l)
+		}
+	}
+	e.checkCodexServer(ctx)
+}
+
+func (e *exam) checkCodexServer(ctx context.Context) {
+	for _, scope := range []install.Scope{install.Project, install.User} {
+		path, _ := e.site(transcript.Codex, scope).Servers()
+		config, err := codexconfig.Load(path)
+		if err != nil {
+			e.fail("mend it, or Codex does not start here", "%v", err)
+			return
+		}
+		if server, found := config.Servers[settings.ServerName]; found && server.Enabled != nil && !*server.Enabled {
+			e.ok("The MCP server is disabled in %s.", path)
+			return
+		} else if found {
+			e.tryServer(ctx, server.Server, layer{host: transcript.Codex, scope: scope, path: path}, server.Unapproved())
+			return
 		}
 	}
 }

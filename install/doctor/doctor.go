@@ -74,6 +74,7 @@ func Run(ctx context.Context, m Machine) []Finding {
 		{"settings", e.checkSettings, false},
 		{"hooks", e.checkHooks, false},
 		{"command", e.checkCommand, false},
+		{"mcp", e.checkServer, false},
 		{"switches", e.checkSwitches, false},
 		{"client", e.checkClient, false},
 		{"codex", e.checkCodex, false},

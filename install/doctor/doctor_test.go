@@ -70,6 +70,11 @@ func (p *patient) edit(old, with string) {
 	p.write("claude/settings.json", strings.Replace(string(install.Block(p.Binary, false)), old, with, 1))
 }
 
+func (p *patient) server(path, command string) {
+	p.StateDir = p.root
+	p.write(path, `{"mcpServers":{"carryover":{"command":"`+command+`","args":["mcp"]}}}`)
+}
+
 func (p *patient) plugin(launcher string) {
 	p.write("shop/.claude/settings.json", `{"enabledPlugins":{"carryover@a.b":true}}`)
 	p.script("cache/scripts/carryover", launcher)
@@ -177,6 +182,15 @@ func TestFindings(t *testing.T) {
 		}},
 		{"fail command: The plugin cannot run the binary", func(p *patient) { p.write("claude/settings.json", ""); p.plugin("") }},
 		{"=> run `claude plugin install carryover@x`", func(p *patient) { p.write("claude/settings.json", `{"enabledPlugins":{"carryover@x":true}}`) }},
+
+		{"warn mcp: The MCP server in ROOT/.claude.json does not work: it did not answer as an MCP server", func(p *patient) { p.server(".claude.json", p.Binary) }},
+		{"warn mcp: The MCP server called carryover in ROOT/.claude.json is another program", func(p *patient) { p.server(".claude.json", "npx") }},
+		{"warn mcp: ROOT/shop/.mcp.json names ./carryover, which is not this binary and was not tried", func(p *patient) { p.server("shop/.mcp.json", "./carryover") }},
+		{"warn mcp: strictPluginOnlyCustomization", func(p *patient) {
+			p.server(".claude.json", p.Binary)
+			p.write(policy, `{"strictPluginOnlyCustomization":["mcp"]}`)
+		}},
+		{"allows the tools of an MCP server that is not registered", func(p *patient) { p.edit("{", `{"permissions":{"allow":["mcp__carryover__recall"]},`) }},
 
 		{"fail switches: disableAllHooks in ROOT/" + local, func(p *patient) { p.write(local, `{"disableAllHooks":true}`) }},
 		{"ok switches", func(p *patient) {

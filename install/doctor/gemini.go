@@ -28,6 +28,7 @@ func (e *exam) checkGemini(ctx context.Context) {
 			e.fail("start `gemini` and run /hooks enable-all", "hooksConfig.disabled in %s turns hooks of carryover's off.", l.path)
 		}
 	}
+	e.checkGeminiServer(ctx, layers)
 	// A project's own settings have no say in whether it is trusted.
 	asks, _ := layers[0].Value("security", "folderTrust", "enabled")
 	if asks == "false" && layers[0].scope == install.User || e.Getenv("GEMINI_CLI_TRUST_WORKSPACE") == "true" {
@@ -35,6 +36,19 @@ func (e *exam) checkGemini(ctx context.Context) {
 		return
 	}
 	e.checkGeminiTrust()
+}
+
+func (e *exam) checkGeminiServer(ctx context.Context, layers []layer) {
+	for _, l := range slices.Backward(layers) {
+		if server, found := l.Server("mcpServers"); found {
+			unallowed := settings.Tools()
+			if trust, _ := l.Value("mcpServers", settings.ServerName, "trust"); trust == "true" {
+				unallowed = nil
+			}
+			e.tryServer(ctx, server, l, unallowed)
+			return
+		}
+	}
 }
 
 func (e *exam) checkGeminiTrust() {

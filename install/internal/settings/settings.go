@@ -48,7 +48,11 @@ func LoadFor(host transcript.Host, path string) (*File, error) {
 func ParseFor(host transcript.Host, path string, data []byte) (*File, error) {
 	f := &File{host: host, path: path}
 	if fault := f.parse(data); fault != nil {
-		fault.hint = cmp.Or(fault.hint, host.Product()+" ignores every hook in this file until that is mended")
+		cost := " ignores every hook in this file"
+		if host == transcript.Gemini {
+			cost = " does not start"
+		}
+		fault.hint = cmp.Or(fault.hint, host.Product()+cost+" until that is mended")
 		return nil, fmt.Errorf("%s:%w", path, fault)
 	}
 	return f, nil
