@@ -15,49 +15,22 @@ import (
 // claudeProtocol is Claude Code's. Its events are in Events.
 type claudeProtocol struct{}
 
-func (claudeProtocol) parse(fields gjson.Result, getenv func(string) string) (p payload) {
-	var tool, input string
-	for key, value := range fields.ForEach {
-		switch key.Str {
-		case "hook_event_name":
-			p.event = value.Str
-		case "session_id":
-			p.session = value.Str
-		case "transcript_path":
-			p.transcript = value.Str
-		case "cwd":
-			p.cwd = value.Str
-		case "agent_id":
-			p.agent = value.Str
-		case "agent_type":
-			p.agentType = value.Str
-		case "source":
-			p.source = value.Str
-		case "trigger":
-			p.manual = value.Str == "manual"
-		case "prompt":
-			p.prompt = value.Str
-		case "last_assistant_message":
-			p.lastReply = value.Str
-		case "stop_hook_active":
-			p.continuing = value.Bool()
-		case "background_tasks":
-			p.background = slices.ContainsFunc(value.Array(), claudeTaskRuns)
-		case "tool_name":
-			tool = value.Str
-		case "tool_input":
-			input = value.Raw
-		case "tool_response":
-			p.output = func() string { return claudeOutput(value) }
-		case "error":
-			p.output, p.failed = value.String, true
-		}
+func (claudeProtocol) events() []Event               { return Events() }
+func (claudeProtocol) habits() habits                { return habits{shellMark: "CLAUDECODE"} }
+func (claudeProtocol) translate(event string) string { return event }
+func (claudeProtocol) headless(p payload) bool       { return p.headless }
+
+func (claudeProtocol) parse(fields gjson.Result, getenv func(string) string) payload {
+	f := fields.Map()
+	p := commonPayload(transcript.ClaudeCode, f, "mcp__carryover__lesson", "mcp__plugin_carryover_carryover__lesson")
+	p.agent, p.agentType = f["agent_id"].Str, f["agent_type"].Str
+	p.source, p.manual, p.lastReply = f["source"].Str, f["trigger"].Str == "manual", f["last_assistant_message"].Str
+	p.background = slices.ContainsFunc(f["background_tasks"].Array(), claudeTaskRuns)
+	if response, ran := f["tool_response"]; ran {
+		p.output = func() string { return claudeOutput(response) }
 	}
-	if input != "" {
-		p.call = transcript.ClaudeCode.Call(tool, input)
-	}
-	if tool == "mcp__carryover__lesson" || tool == "mcp__plugin_carryover_carryover__lesson" {
-		p.lesson = lessonIn(input)
+	if failure, failed := f["error"]; failed {
+		p.output, p.failed = failure.String, true
 	}
 	p.startDir = getenv("CLAUDE_PROJECT_DIR")
 	p.headless = claudeIsHeadless(getenv("CLAUDE_CODE_SESSION_ATTENDED"), getenv("CLAUDE_CODE_ENTRYPOINT"))
@@ -88,26 +61,15 @@ func (claudeProtocol) encode(p payload, r reply) ([]byte, error) {
 	if r.request != "" {
 		return []byte(r.request + "\n"), nil // PreCompact's output joins the summariser's instructions as it is
 	}
-	type specific struct {
-		Event    string `json:"hookEventName"`
-		Context  string `json:"additionalContext,omitempty"`
-		Decision string `json:"permissionDecision,omitempty"`
-		Reason   string `json:"permissionDecisionReason,omitempty"`
-	}
-	out := struct {
-		Specific *specific `json:"hookSpecificOutput,omitempty"`
-		Decision string    `json:"decision,omitempty"`
-		Reason   string    `json:"reason,omitempty"`
-		Message  string    `json:"systemMessage,omitempty"`
-	}{Message: r.message}
+	out := output{Message: r.message}
 	switch {
 	case r.deny != "":
-		out.Specific = &specific{Event: p.event, Context: r.context, Decision: "deny", Reason: r.deny}
+		out.Specific = &specificOutput{Event: p.hostEvent, Context: r.context, Decision: "deny", Reason: r.deny}
 	// A block is shown as a problem, but older clients go on for nothing else.
 	case r.nudge != "" && !atLeast(r.client, 2, 1, 163):
 		out.Decision, out.Reason = "block", r.nudge
 	case r.nudge != "" || r.context != "":
-		out.Specific = &specific{Event: p.event, Context: cmp.Or(r.nudge, r.context)}
+		out.Specific = &specificOutput{Event: p.hostEvent, Context: cmp.Or(r.nudge, r.context)}
 	}
 	return jsonLine(out)
 }

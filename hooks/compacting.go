@@ -90,14 +90,9 @@ func (h *hook) openedByHand() bool {
 }
 
 // claimCompaction reports whether this process is the one to deliver the digest,
-// when a plugin and the settings both fire. Without a store, each one is.
+// when a plugin and the settings both fire.
 func (h *hook) claimCompaction(s subject, progress int) bool {
-	if !h.writable {
-		return true
-	}
-	first, err := h.Store.Claim(h.path(compacting, "claim-"+s.name()+"."+strconv.Itoa(progress)))
-	h.warn(err)
-	return first || err != nil
+	return h.claim(h.path(compacting, "claim-"+s.name()+"."+strconv.Itoa(progress)))
 }
 
 // keepSummary files a summary under the one conversation that waits for it. The

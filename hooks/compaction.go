@@ -37,8 +37,12 @@ func (h *hook) afterCompaction(ctx context.Context) (reply, error) {
 		return reply{}, err
 	}
 	h.newWindow(s.agent)
-	d := h.digest(ctx, s, l, digest.Options{Summary: h.takeSummary(s)})
-	entry := journal.Entry{Kind: journal.Silent, Agent: s.agent, Transcript: s.path, After: l.Boundary(), Detail: "the summary had everything"}
+	return h.deliver(s, h.digest(ctx, s, l, digest.Options{Summary: h.takeSummary(s)}), l.Boundary()), err
+}
+
+// deliver records and words the digest of the compaction that followed the boundary after.
+func (h *hook) deliver(s subject, d digest.Digest, after string) reply {
+	entry := journal.Entry{Kind: journal.Silent, Agent: s.agent, Transcript: s.path, After: after, Detail: "the summary had everything"}
 	var r reply
 	if d.Text != "" {
 		entry.Kind, entry.ID, entry.Items, entry.Detail = journal.Digest, d.ID, len(d.Items), contents(d)
@@ -48,7 +52,7 @@ func (h *hook) afterCompaction(ctx context.Context) (reply, error) {
 	r.message = joinLines(r.message, h.keptLines(keptOf(h.learned), "lesson"))
 	h.record(entry)
 	h.announce(observer.Compaction, s.agent)
-	return r, err
+	return r
 }
 
 // digestName sorts a session's saved digests by time.

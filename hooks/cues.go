@@ -12,10 +12,10 @@ import (
 // startCues returns what a session is told at its start, with the working
 // folder's cues below it.
 func (h *hook) startCues(ctx context.Context, told string) string {
-	const maxTold = 7500 // bytes, which leaves room for cues below the host's limit
+	longest := "\n\n" + strings.Repeat("語", 2000) // that cues can be, in any host's units
 	// A digest has its own cues. A fork has its parent's window, and no
 	// transcript yet to show what is in it.
-	if h.source == "compact" || h.source == "fork" || h.Replay || len(told) > maxTold {
+	if h.source == "compact" || h.source == "fork" || h.Replay || !h.protocol().fits(told+longest) {
 		return told
 	}
 	text := h.folderCues(ctx, h.cwd, told)

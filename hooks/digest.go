@@ -49,7 +49,7 @@ func (h *hook) digest(ctx context.Context, s subject, l *digest.Ledger, o digest
 		o.Extra = append(o.Extra, digest.Item{ID: n.ID, Kind: digest.Note, Text: n.Line(), Record: "note:" + n.ID})
 	}
 	o.MoreNotes, o.Dropped, o.Known = more, h.droppedItems(), h.known()
-	if o.Late {
+	if o.Late && !h.habits().writesFirst {
 		return l.Digest(o) // the folders' cues have come at the calls since
 	}
 	return h.cues(ctx, s.agent).Digest(ctx, l, o)
@@ -63,7 +63,7 @@ func (h *hook) droppedItems() func(id string) bool {
 // known returns whether a quote stands in a note or in an instruction file, from
 // which a summariser may honestly have it.
 func (h *hook) known() func(quote string) bool {
-	files := sync.OnceValue(func() []string { return protocolOf(h.host).instructions(h.ClaudeDir, h.payload) })
+	files := sync.OnceValue(func() []string { return h.protocol().instructions(h.hostDir(), h.payload) })
 	return func(quote string) bool {
 		bare := strings.TrimRight(digest.Bare(quote), ".")
 		holds := func(text string) bool { return strings.Contains(digest.Bare(text), bare) }

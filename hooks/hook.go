@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"cmp"
 	"path/filepath"
 	"sync"
 
@@ -22,6 +23,7 @@ type hook struct {
 	writable bool
 	// preview says that nothing is written, though what was saved may be read.
 	preview bool
+	unsure  bool      // whose call this is
 	learned []learned // so far, for the person to be told
 	config  func() store.Config
 	project func() string
@@ -37,6 +39,9 @@ func newHook(env Env, p payload) *hook {
 }
 
 func readOnlyHook(env Env, p payload) *hook {
+	if p.hostEvent == "" { // a command does a hook's work
+		p.host = transcript.HostOf(p.transcript)
+	}
 	h := &hook{Env: env, payload: p}
 	h.project = sync.OnceValue(func() string { return transcript.Project(p.cwd) })
 	h.config = sync.OnceValue(func() store.Config {
@@ -57,12 +62,12 @@ func (h *hook) redactions() store.Redactions {
 // warn logs a failure that the hook can work around.
 func (h *hook) warn(err error) {
 	if err != nil {
-		h.log("error", h.event+": "+err.Error())
+		h.log("error", h.label()+": "+err.Error())
 	}
 }
 
 // debug logs a reason, under CARRYOVER_DEBUG.
-func (h *hook) debug(reason string) { h.log("debug", h.event+": "+reason) }
+func (h *hook) debug(reason string) { h.log("debug", h.label()+": "+reason) }
 
 // live reports whether the hook may act on the present: archive, notes, observers.
 func (h *hook) live() bool { return h.writable && !h.Replay }
@@ -72,8 +77,34 @@ func (h *hook) path(parts ...string) string {
 	return filepath.Join(h.Store.SessionDir(h.session), filepath.Join(parts...))
 }
 
+// claim reports whether this process is the first to ask for a path. Without a store, each one is.
+func (h *hook) claim(path string) bool {
+	if !h.writable {
+		return true
+	}
+	first, err := h.Store.Claim(path)
+	h.warn(err)
+	return first || err != nil
+}
+
+func (h *hook) protocol() protocol { return protocolOf(h.host) }
+func (h *hook) habits() habits     { return h.protocol().habits() }
+func (h *hook) isHeadless() bool   { return h.protocol().headless(h.payload) }
+
+// hostDir returns the host's own folder.
+func (h *hook) hostDir() string {
+	if h.host == transcript.ClaudeCode {
+		return h.ClaudeDir
+	}
+	return h.host.Dir(cmp.Or(h.getenv("HOME"), h.getenv("USERPROFILE")), h.getenv)
+}
+
 func (h *hook) locate() (string, error) {
-	return transcript.Locate(h.ClaudeDir, h.transcript, h.session)
+	dir := ""
+	if h.host == transcript.ClaudeCode { // which alone may name a path that the file has left
+		dir = h.ClaudeDir
+	}
+	return h.host.Locate(dir, h.transcript, h.session)
 }
 
 func (h *hook) capturer() capture.Capturer {

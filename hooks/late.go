@@ -41,6 +41,9 @@ func (h *hook) gateSawNoMiss(path string) bool {
 // lateDigest makes one for the session's newest compaction, if that was missed.
 // A digest looks behind earlier boundaries, so it stands in for theirs too.
 func (h *hook) lateDigest(ctx context.Context, path string) lateDigest {
+	if h.habits().writesFirst { // its next prompt or call brings the digest
+		return lateDigest{}
+	}
 	ctx, cancel := context.WithTimeout(ctx, lateLimit)
 	defer cancel()
 	list, err := journal.Compactions(ctx, h.Store, h.session, path)
@@ -54,7 +57,7 @@ func (h *hook) lateDigest(ctx context.Context, path string) lateDigest {
 		return lateDigest{}
 	}
 	const nudgeRoom = 3000
-	fits := func(text string) bool { return protocolOf(h.host).fits(text + strings.Repeat(" ", nudgeRoom)) }
+	fits := func(text string) bool { return h.protocol().fits(text + strings.Repeat(" ", nudgeRoom)) }
 	d := h.digest(ctx, s, l, digest.Options{Summary: c.Summary, Late: true, Fits: fits})
 	if d.Text == "" {
 		// It was a miss all the same, which doctor should know.

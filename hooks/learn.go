@@ -33,7 +33,7 @@ func (h *hook) lessonMode() gate.Mode { return h.mode("CARRYOVER_LESSONS", h.con
 // one the prompts are a program's, which may pass on a stranger's text.
 func (h *hook) lessonsLast(headless bool) bool {
 	mode := h.lessonMode()
-	return mode == gate.Always || mode != gate.Off && !headless && !h.headless
+	return mode == gate.Always || mode != gate.Off && !headless && !h.isHeadless()
 }
 
 // verify checks a ledger's new proposals against its transcript.

@@ -27,7 +27,7 @@ type pace struct {
 func (h *hook) ledger(ctx context.Context, s subject, p pace) (*digest.Ledger, error) {
 	l := new(digest.Ledger)
 	if h.writable || h.preview {
-		data, err := store.ReadFile(h.path("ledgers", s.name()), maxLedger)
+		data, err := store.ReadFile(h.path("ledgers", s.fileName()), maxLedger)
 		if err == nil {
 			err = l.UnmarshalBinary(data)
 		}
@@ -72,7 +72,7 @@ func (h *hook) saveLedger(s subject, l *digest.Ledger) {
 	if h.writable {
 		data, err := l.MarshalBinary()
 		if err == nil {
-			err = h.Store.WriteCache(h.path("ledgers", s.name()), data)
+			err = h.Store.WriteCache(h.path("ledgers", s.fileName()), data)
 		}
 		h.warn(err)
 	}

@@ -10,12 +10,17 @@ import (
 // postToolUse delivers a folder's cues when a conversation first reads or edits
 // in it. It runs after each such call, so all but the first cost one stat.
 func (h *hook) postToolUse(ctx context.Context) (reply, error) {
-	file := h.callFile()
-	// Without a store to remember in, every call would bring the same cues.
-	if file == "" || !h.live() {
-		return reply{}, nil
+	for _, call := range h.calls {
+		// Without a store to remember in, every call would bring the same cues.
+		if call.Path == "" || !h.live() {
+			continue
+		}
+		// A reply has room for one folder's. Any other's come at a later call.
+		if text := h.folderCues(ctx, filepath.Dir(h.fileOf(call)), ""); text != "" {
+			return reply{context: text}, nil
+		}
 	}
-	return reply{context: h.folderCues(ctx, filepath.Dir(file), "")}, nil
+	return reply{}, nil
 }
 
 // remindWithCues is both hooks that follow a call, for a bare `hook`.

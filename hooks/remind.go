@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/carryover/carryover/digest"
 	"github.com/carryover/carryover/hooks/journal"
 	"github.com/carryover/carryover/hooks/notes"
 	"github.com/carryover/carryover/transcript"
@@ -26,14 +27,13 @@ func (h *hook) remind(ctx context.Context) (reply, error) {
 	if h.lesson != "" && h.event == "PreToolUse" {
 		return h.lessonCall(ctx)
 	}
-	occasion := h.occasion()
 	// Without a store to remember in, every call would be reminded, or held.
-	if occasion == (notes.Occasion{}) || !h.live() {
+	if !h.live() {
 		return reply{}, nil
 	}
-	due, err := notes.Due(h.Store, h.home(), occasion)
-	if err != nil {
-		h.debug(err.Error()) // doctor reports it; here it would fill the log
+	due := h.due()
+	if h.output == nil && h.habits().noEarlyContext { // the others come with the result
+		due = slices.DeleteFunc(due, func(n notes.Note) bool { return !h.holds(n) })
 	}
 	if len(due) == 0 {
 		return reply{}, nil
@@ -45,33 +45,55 @@ func (h *hook) remind(ctx context.Context) (reply, error) {
 	return h.tell(told, h.choose(due)), nil
 }
 
-func (h *hook) occasion() (o notes.Occasion) {
-	switch does := h.call.Does; {
-	case h.output != nil:
-		// A file or a report that speaks of an error has not run into it.
-		if h.failed || does == transcript.Shell || does == transcript.OtherAction {
-			o.Output = h.output()
+// due returns the notes for the call itself, and for its output.
+func (h *hook) due() (due []notes.Note) {
+	for _, o := range h.occasions() {
+		list, err := notes.Due(h.Store, h.home(), o)
+		if err != nil {
+			h.debug(err.Error()) // doctor reports it; here it would fill the log
 		}
-	case h.event != "PreToolUse":
-	case does == transcript.Shell:
-		o.Command = h.call.Command
-	case does == transcript.Edit:
-		o.File = h.callFile()
+		// What a command shows of a file may speak of an error, and has not run into it.
+		if len(list) > 0 && o.Output != "" && !h.failed && digest.ShowsText(h.call().Command) {
+			continue
+		}
+		for _, n := range list {
+			if !slices.ContainsFunc(due, func(other notes.Note) bool { return other.ID == n.ID }) {
+				due = append(due, n)
+			}
+		}
 	}
-	return o
+	return due
 }
 
-// callFile returns the absolute path of the file that the call is about, if any.
-func (h *hook) callFile() string {
-	if h.call.Path == "" || filepath.IsAbs(h.call.Path) {
-		return h.call.Path
+func (h *hook) occasions() (list []notes.Occasion) {
+	// A file or a report that speaks of an error has not run into it.
+	if does := h.call().Does; h.output != nil && (h.failed || does == transcript.Shell || does == transcript.OtherAction) {
+		list = append(list, notes.Occasion{Output: h.output()})
 	}
-	return filepath.Join(h.cwd, h.call.Path)
+	if h.event == "PreToolUse" && h.output == nil || h.habits().noEarlyContext {
+		for _, call := range h.calls {
+			switch call.Does {
+			case transcript.Shell:
+				list = append(list, notes.Occasion{Command: call.Command})
+			case transcript.Edit:
+				list = append(list, notes.Occasion{File: h.fileOf(call)})
+			}
+		}
+	}
+	return slices.DeleteFunc(list, func(o notes.Occasion) bool { return o == notes.Occasion{} })
+}
+
+// fileOf returns the absolute path of the file that a call is about, if any.
+func (h *hook) fileOf(call transcript.Call) string {
+	if call.Path == "" || filepath.IsAbs(call.Path) {
+		return call.Path
+	}
+	return filepath.Join(h.cwd, call.Path)
 }
 
 // holds reports whether the user asked for a note to stop this call.
 func (h *hook) holds(n notes.Note) bool {
-	return h.output == nil && (n.Hold || n.Kind == notes.Rule && h.call.Does == transcript.Shell && h.config().HoldRules)
+	return h.output == nil && (n.Hold || n.Kind == notes.Rule && h.call().Does == transcript.Shell && h.config().HoldRules)
 }
 
 // choose returns the notes that one reply has room for. The others wait for a

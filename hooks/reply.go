@@ -28,6 +28,21 @@ func (r reply) print(w io.Writer, p payload) error {
 	return err
 }
 
+// output is the JSON that every host reads. Which parts it heeds is its own affair.
+type output struct {
+	Specific *specificOutput `json:"hookSpecificOutput,omitempty"`
+	Decision string          `json:"decision,omitempty"`
+	Reason   string          `json:"reason,omitempty"`
+	Message  string          `json:"systemMessage,omitempty"`
+}
+
+type specificOutput struct {
+	Event    string `json:"hookEventName"`
+	Context  string `json:"additionalContext,omitempty"`
+	Decision string `json:"permissionDecision,omitempty"`
+	Reason   string `json:"permissionDecisionReason,omitempty"`
+}
+
 func jsonLine[T any](value T) ([]byte, error) {
 	var b bytes.Buffer
 	enc := json.NewEncoder(&b)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -27,10 +28,10 @@ type handler struct {
 const remindArg = "remind"
 
 // handlerFor returns the hook of an event that was registered with an argument, or with none.
-func handlerFor(event, arg string) (handler, bool) {
-	const callDeadline = 3 * time.Second
-	if arg == remindArg || event == "PreToolUse" || event == "PostToolUseFailure" {
-		return handler{(*hook).remind, callDeadline}, event == "PreToolUse" || event == "PostToolUse" || event == "PostToolUseFailure"
+func handlerFor(event, arg string, habits habits) (handler, bool) {
+	const callDeadline, digestDeadline = 3 * time.Second, 10 * time.Second
+	if arg == remindArg && event != "PreToolUse" && event != "PostToolUse" && event != "PostToolUseFailure" {
+		return handler{}, false
 	}
 	switch event {
 	case "PreCompact":
@@ -38,13 +39,24 @@ func handlerFor(event, arg string) (handler, bool) {
 	case "SubagentStop":
 		return handler{(*hook).subagentStop, 4 * time.Second}, true
 	case "SessionStart":
-		return handler{(*hook).sessionStart, 10 * time.Second}, true
+		return handler{(*hook).sessionStart, digestDeadline}, true
+	case "PreToolUse", "PostToolUseFailure":
+		return handler{(*hook).remind, callDeadline}, true
 	case "PostToolUse":
-		if arg == "" {
-			return handler{(*hook).remindWithCues, callDeadline}, true
+		run := (*hook).remindWithCues
+		if arg == remindArg {
+			run = (*hook).remind
+		} else if arg != "" {
+			return handler{(*hook).postToolUse, callDeadline}, true
 		}
-		return handler{(*hook).postToolUse, callDeadline}, true
+		if habits.writesFirst {
+			return handler{thenWrittenDigest(run), digestDeadline}, true
+		}
+		return handler{run, callDeadline}, true
 	case "UserPromptSubmit":
+		if habits.writesFirst {
+			return handler{(*hook).userPromptSubmit, digestDeadline}, true
+		}
 		return handler{(*hook).userPromptSubmit, 4 * time.Second}, true
 	case "Stop":
 		return handler{(*hook).stop, 5 * time.Second}, true
@@ -54,8 +66,9 @@ func handlerFor(event, arg string) (handler, bool) {
 	return handler{}, false
 }
 
-// Run is `carryover hook [EVENT]`, with args after "hook". Without env.Exit, work
-// that misses its deadline is left behind, so the caller should exit soon after.
+// Run is `carryover hook [--host HOST] [EVENT]`, with args after "hook". Without
+// env.Exit, work that misses its deadline is left behind, so the caller should
+// exit soon after.
 func Run(env Env, args []string, stdin io.Reader, stdout io.Writer) {
 	data, err := withDeadline(env, "hook", payloadWait, func(context.Context) ([]byte, error) { return drain(stdin) })
 	if IsOn(env.getenv("CARRYOVER_DISABLE")) {
@@ -72,29 +85,62 @@ func Run(env Env, args []string, stdin io.Reader, stdout io.Writer) {
 
 func respond(env Env, args []string, data []byte, stdout io.Writer) (event string, err error) {
 	defer deadline.Rescue(&err)
-	p, err := parsePayload(transcript.ClaudeCode, data, env.getenv)
+	host, arg, err := parseArguments(args)
 	if err != nil {
 		return "hook", err
 	}
-	switch {
-	case len(args) > 1 || len(args) == 1 && strings.HasPrefix(args[0], "-"):
-		return "hook", fmt.Errorf("unknown arguments %q; the form is `carryover hook [EVENT]`", args)
-	case len(args) == 1 && args[0] == remindArg:
-	case len(args) == 1 && p.event != "" && p.event != args[0]:
-		return "hook", fmt.Errorf("registered as %q, but called for %q", args[0], p.event)
-	case len(args) == 1:
-		p.event = args[0]
+	p, err := parsePayload(host, data, env.getenv)
+	if err != nil {
+		return "hook", err
 	}
-	handler, ok := handlerFor(p.event, strings.Join(args, ""))
-	if !ok {
-		return "hook", fmt.Errorf("unknown event %q", p.event)
+	if arg != "" && arg != remindArg {
+		if p.hostEvent != "" && p.hostEvent != arg {
+			return "hook", fmt.Errorf("registered as %q, but called for %q", arg, p.hostEvent)
+		}
+		p.hostEvent = arg
 	}
-	r, err := withDeadline(env, p.event, handler.deadline, func(ctx context.Context) (reply, error) {
+	protocol := protocolOf(host)
+	p.event = protocol.translate(p.hostEvent)
+	handler, ok := handlerFor(p.event, arg, protocol.habits())
+	if !ok || !slices.ContainsFunc(protocol.events(), func(e Event) bool { return e.Name == p.hostEvent }) {
+		return "hook", fmt.Errorf("unknown event %q", p.hostEvent)
+	}
+	r, err := withDeadline(env, p.label(), handler.deadline, func(ctx context.Context) (reply, error) {
 		h := newHook(env, p)
 		if h.writable {
-			h.warn(journal.MarkFired(h.Store, p.event, h.Now()))
+			h.warn(journal.MarkFired(h.Store, p.label(), h.Now()))
+		}
+		// Until the user has agreed, no transcript is read, and no note reaches the host's provider.
+		if host != transcript.ClaudeCode && !transcript.NamedFolders(h.Store, h.ClaudeDir).Has(host) {
+			return h.unnamed(), nil
+		}
+		if protocol.habits().unsignedCalls && len(p.calls) > 0 {
+			h.findCaller(ctx)
 		}
 		return handler.run(h, ctx)
 	})
-	return p.event, errors.Join(err, r.print(stdout, p))
+	return p.label(), errors.Join(err, r.print(stdout, p))
+}
+
+// parseArguments does without the command line's parser, which would take longer than a hook.
+func parseArguments(args []string) (host transcript.Host, arg string, err error) {
+	rest := args
+	if len(rest) > 0 && strings.HasPrefix(rest[0], "--host=") {
+		rest = append(strings.SplitN(rest[0], "=", 2), rest[1:]...)
+	}
+	if len(rest) > 1 && rest[0] == "--host" {
+		err, rest = host.UnmarshalText([]byte(rest[1])), rest[2:]
+	}
+	if arg = strings.Join(rest, ""); len(rest) > 1 || strings.HasPrefix(arg, "-") {
+		err = fmt.Errorf("unknown arguments %q; the form is `carryover hook [--host HOST] [EVENT]`", args)
+	}
+	return host, arg, err
+}
+
+func (h *hook) unnamed() reply {
+	why := "does nothing in " + h.host.Product() + " until you run `carryover init --host " + h.host.String() + "`."
+	if h.debug("it " + why); h.event != "SessionStart" || h.source == "compact" {
+		return reply{}
+	}
+	return reply{message: "carryover " + why}
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/carryover/carryover/hooks/internal/deadline"
 	"github.com/carryover/carryover/testdata/fake"
+	"github.com/carryover/carryover/transcript"
 )
 
 func TestBadCallsAreSilentAndLogged(t *testing.T) {
@@ -24,7 +25,9 @@ func TestBadCallsAreSilentAndLogged(t *testing.T) {
 		"(2 bytes) is not a JSON object": {stdin: "[]"},
 		"(9 bytes) is not a JSON object": {stdin: `{"a":"\xf`},
 		"nests deeper":                   {stdin: `{"a":` + strings.Repeat("[", 200_000)},
-		"over the limit":                 {stdin: strings.Repeat(" ", maxPayload+9)},
+		`no host is called "vim"`:        {args: []string{"--host", "vim", "Stop"}, stdin: "{}"},
+		`unknown event "BeforeTool"`:     {args: []string{"--host=codex"}, stdin: `{"hook_event_name":"BeforeTool"}`},
+		`unknown event "PreCompact"`:     {args: []string{"--host", "gemini", "PreCompact"}, stdin: "{}"},
 		`unknown event "Unheard"`:        {stdin: `{"hook_event_name":"Unheard"}`},
 		"unknown arguments":              {args: []string{"--loud"}, stdin: "{}"},
 		"but called for":                 {args: []string{"Stop"}, stdin: start + `"a":1}`},
@@ -40,6 +43,13 @@ func TestBadCallsAreSilentAndLogged(t *testing.T) {
 	}
 }
 
+func TestAHugePayloadIsDrained(t *testing.T) {
+	stdin := strings.NewReader(strings.Repeat(" ", maxPayload+9))
+	if _, err := drain(stdin); err == nil || !strings.Contains(err.Error(), "over the limit") || stdin.Len() > 0 {
+		t.Errorf("left %d bytes, and gave %v", stdin.Len(), err)
+	}
+}
+
 func TestPanicsAndDeadlinesAreErrors(t *testing.T) {
 	if _, err := deadline.Within(time.Minute, func(context.Context) (int, error) { panic("boom") }); err == nil || !strings.Contains(err.Error(), "boom") {
 		t.Errorf("a panic gave %v", err)
@@ -52,9 +62,17 @@ func TestPanicsAndDeadlinesAreErrors(t *testing.T) {
 }
 
 func TestEachEventHasAHandlerThatGivesUpBeforeTheClient(t *testing.T) {
-	for _, e := range Events() {
-		if h, ok := handlerFor(e.Name, ""); !ok || h.deadline >= time.Duration(e.Timeout)*time.Second {
-			t.Errorf("%s: handler %v, deadline %v", e.Name, ok, h.deadline)
+	for _, host := range transcript.Hosts() {
+		p := protocolOf(host)
+		for _, e := range EventsOf(host) {
+			for _, arg := range []string{"", e.Arg()} {
+				if arg == "" && e.Cues { // a bare hook is the event's other entry
+					continue
+				}
+				if h, ok := handlerFor(p.translate(e.Name), arg, p.habits()); !ok || h.deadline >= time.Duration(e.Timeout)*time.Second {
+					t.Errorf("%s, %s %s: handler %v, deadline %v", host, e.Name, arg, ok, h.deadline)
+				}
+			}
 		}
 	}
 }

@@ -12,15 +12,9 @@ func (h *hook) sessionStart(ctx context.Context) (r reply, err error) {
 	if h.live() && h.agent == "" {
 		h.reconcile(ctx, h.transcript, nil, time.Second)
 	}
-	switch h.source {
-	case "compact":
-		r, err = h.afterCompaction(ctx)
-	case "resume":
-		r = h.afterResume(ctx)
-	case "startup", "clear":
-		r = h.briefing()
+	if !h.habits().noEarlyContext {
+		r, err = h.greet(ctx)
 	}
-	r.context = h.startCues(ctx, r.context)
 	if err == nil && h.live() && h.agent == "" {
 		c := h.capturer()
 		if h.transcript != "" {
@@ -29,5 +23,21 @@ func (h *hook) sessionStart(ctx context.Context) (r reply, err error) {
 		r.message = strings.TrimSpace(r.message + "\n" + c.Notice())
 		h.warn(c.StartSweep())
 	}
+	return r, err
+}
+
+// greet returns what the model is told at a start.
+func (h *hook) greet(ctx context.Context) (r reply, err error) {
+	switch {
+	case h.source == "startup" || h.source == "clear":
+		r = h.briefing()
+	case h.habits().writesFirst:
+		r, err = h.writtenDigest(ctx, r)
+	case h.source == "compact":
+		r, err = h.afterCompaction(ctx)
+	case h.source == "resume":
+		r = h.afterResume(ctx)
+	}
+	r.context = h.startCues(ctx, r.context)
 	return r, err
 }

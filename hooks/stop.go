@@ -27,6 +27,7 @@ func (h *hook) stop(ctx context.Context) (reply, error) {
 		return reply{}, err
 	}
 	g := h.gate(path)
+	g.Bounds.Headless = h.habits().hidesHeadless || h.isHeadless()
 	g.Memory = h.memoryFolder(path)
 	from := g.Offset()
 	before, _ := os.Stat(path) // a file that is missing has nothing to obey
@@ -48,7 +49,7 @@ func (h *hook) stop(ctx context.Context) (reply, error) {
 func (h *hook) gate(path string) *gate.Stop {
 	return &gate.Stop{
 		Capturer: h.capturer(), Session: h.session, Transcript: path, LastReply: h.lastReply,
-		Bounds:  gate.Situation{Continuing: h.continuing, Background: h.background, Headless: h.headless},
+		Bounds:  gate.Situation{Continuing: h.continuing, Background: h.background},
 		Project: h.home, Record: h.record, Warn: h.warn, Debug: h.debug,
 		Mode:      func() gate.Mode { return h.mode("CARRYOVER_GATE", h.config().Gate) },
 		Reconcile: func(ctx context.Context, wrote []string) bool { return h.reconcile(ctx, path, wrote, time.Second) },

@@ -1,11 +1,14 @@
 package hooks
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -39,9 +42,21 @@ func (s subject) name() string {
 	return "agent-" + store.Name(s.agent)
 }
 
+// fileName is name, for what follows one file byte by byte. On other hosts than
+// Claude Code, a session that was rolled back or converted goes on in a new one.
+func (s subject) fileName() string {
+	if transcript.HostOf(s.path) == transcript.ClaudeCode {
+		return s.name()
+	}
+	return s.name() + "." + store.Name(filepath.Base(s.path))
+}
+
 // subject finds out whose compaction this is. A subagent's events carry its
 // parent's transcript, and on old clients nothing that tells the two apart.
 func (h *hook) subject(ctx context.Context, sessionPath string, manual bool) (subject, error) {
+	if h.agentsOwn {
+		return subject{h.agent, sessionPath}, nil
+	}
 	agents := transcript.Subagents(sessionPath)
 	if h.agent != "" {
 		for _, f := range agents {
@@ -88,6 +103,7 @@ type tail struct {
 	subject
 	resting bool // it ends in a reply
 	waiting bool // for a subagent
+	open    []transcript.Call
 	tokens  int64
 	version string
 }
@@ -120,8 +136,28 @@ func readTail(ctx context.Context, s subject) tail {
 			}
 		}
 	})
-	t.waiting = slices.ContainsFunc(c.Unanswered(), func(call transcript.Call) bool { return slices.Contains(asked, call.ID) })
+	t.open = c.Unanswered()
+	t.waiting = slices.ContainsFunc(t.open, func(call transcript.Call) bool { return slices.Contains(asked, call.ID) })
 	return t
+}
+
+// findCaller is for a host that does not say whose a call is. It is a subagent's
+// if it stands in that one's transcript, with no result yet.
+func (h *hook) findCaller(ctx context.Context) {
+	path, err := h.locate()
+	info, statErr := os.Stat(path)
+	if err != nil || statErr != nil {
+		return
+	}
+	call := h.call()
+	same := func(c transcript.Call) bool {
+		return c.Tool == call.Tool && c.Command == call.Command && filepath.Base(c.Path) == filepath.Base(call.Path)
+	}
+	for _, f := range transcript.Subagents(path) {
+		if info.ModTime().Sub(f.Modified) < activeFor && slices.ContainsFunc(readTail(ctx, subject{f.ID, f.Path}).open, same) {
+			h.agent, h.unsure = cmp.Or(h.agent, f.ID), h.agent != ""
+		}
+	}
 }
 
 // atLeast compares a client's version, such as "2.1.201", with a wanted one.

@@ -53,7 +53,7 @@ func (h *hook) toldMarks(ctx context.Context) toldMarks {
 	s, _ := h.ownConversation(ctx) // a first call can come before the file
 	peek.With(s.path, func(f io.ReaderAt, size int64) {
 		if !save && size > searched {
-			if at, found := peek.LastBoundary(f, max(searched, size-maxWindow), size); found {
+			if at, found := peek.LastBoundary(h.host, f, max(searched, size-maxWindow), size); found {
 				boundary, save = at+1, true
 			}
 		}

@@ -24,10 +24,11 @@ import (
 // maxTyped is how far back the user's commands are looked for.
 const maxTyped = 32 << 20
 
-// userPromptSubmit keeps a pin at once, since an interrupted turn has no Stop.
-func (h *hook) userPromptSubmit(ctx context.Context) (reply, error) {
+// obeyPrompt keeps a pin at once, since an interrupted turn has no Stop. It
+// returns what to tell the user.
+func (h *hook) obeyPrompt(ctx context.Context) string {
 	if !h.live() || h.agent != "" {
-		return reply{}, nil
+		return ""
 	}
 	var message string
 	if path, err := h.locate(); err == nil {
@@ -41,7 +42,7 @@ func (h *hook) userPromptSubmit(ctx context.Context) (reply, error) {
 			message += "\n" + said
 		}
 	}
-	return reply{message: strings.TrimSpace(message)}, nil
+	return strings.TrimSpace(message)
 }
 
 // pinMark names the file which says that a pin was kept before its record was read.
@@ -156,7 +157,7 @@ func (h *hook) runAsUser(ctx context.Context, dir string, args []string) string 
 		return ""
 	}
 	cmd := exec.CommandContext(ctx, h.Executable, args...)
-	cmd.Dir, cmd.Env = dir, append(slices.Clip(h.Environ), claudeShellMark+"=", "NO_COLOR=1")
+	cmd.Dir, cmd.Env = dir, slices.Concat(h.Environ, outsideHosts(), []string{"NO_COLOR=1"})
 	out, err := cmd.Output()
 	if _, refused := errors.AsType[*exec.ExitError](err); refused { // the first run said why, or did it all
 		h.debug("carryover " + args[0] + ": " + err.Error())

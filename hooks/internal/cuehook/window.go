@@ -75,7 +75,7 @@ func (w *window) read() {
 	w.path = w.find() // at a session's start there is no transcript
 	peek.With(w.path, func(f io.ReaderAt, size int64) {
 		w.start = max(size-maxWindow, 0)
-		boundary, found := peek.LastBoundary(f, w.start, size)
+		boundary, found := peek.LastBoundary(transcript.HostOf(w.path), f, w.start, size)
 		if found {
 			w.start = boundary
 		} else if w.start > 0 {

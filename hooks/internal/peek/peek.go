@@ -6,7 +6,7 @@ import (
 	"bytes"
 	"io"
 
-	"github.com/carryover/carryover/transcript/archive"
+	"github.com/carryover/carryover/transcript"
 	"github.com/carryover/carryover/transcript/store"
 )
 
@@ -23,18 +23,19 @@ func With(path string, use func(f io.ReaderAt, size int64)) {
 }
 
 // LastBoundary returns where the line of the last boundary in a range starts.
-func LastBoundary(f io.ReaderAt, start, end int64) (offset int64, found bool) {
-	const longest = 16 << 10
-	found = Back(f, start, end, `_boundary"`, func(at int64) bool {
-		if !archive.HasBoundary(f, at, min(at+longest, end)) {
-			return false // only a mention
+func LastBoundary(host transcript.Host, f io.ReaderAt, start, end int64) (offset int64, found bool) {
+	const longest = chunk // of a line, as far as it is needed to tell
+	buf := make([]byte, longest+min(max(end-start, 0), 4*chunk))
+	for end > start {
+		from := max(end-4*chunk, start)
+		base := max(from-longest, 0)
+		n, _ := f.ReadAt(buf[:end-base], base) // what is missing holds none
+		if list := host.Boundaries(buf[:n], int(from-base)); len(list) > 0 {
+			return base + int64(list[len(list)-1]), true
 		}
-		before := make([]byte, min(at, longest))
-		_, _ = f.ReadAt(before, at-int64(len(before))) // it was read a moment ago
-		offset = at - int64(len(before)-bytes.LastIndexByte(before, '\n')-1)
-		return true
-	})
-	return offset, found
+		end = from
+	}
+	return 0, false
 }
 
 // Back offers the offsets of a text in a range, from the last, until one is taken.

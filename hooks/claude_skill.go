@@ -8,18 +8,6 @@ import (
 	"github.com/carryover/carryover/transcript/store"
 )
 
-// claudeShellMark is 1 in the commands that Claude Code runs.
-const claudeShellMark = "CLAUDECODE"
-
-// HostSession reports whether a process was started by a host's shell, for the
-// agent or for the user, and in which session if the host says so.
-func HostSession(getenv func(string) string) (session string, inside bool) {
-	if getenv(claudeShellMark) != "1" {
-		return "", false
-	}
-	return getenv("CLAUDE_CODE_SESSION_ID"), true
-}
-
 // isPinCommand knows the names under which init and the plugin offer the skill.
 // A plain /pin may be a command of the user's own.
 func (h *hook) isPinCommand(name string) bool {
