@@ -52,8 +52,7 @@ func (h *hook) due() (due []notes.Note) {
 		if err != nil {
 			h.debug(err.Error()) // doctor reports it; here it would fill the log
 		}
-		// What a command shows of a file may speak of an error, and has not run into it.
-		if len(list) > 0 && o.Output != "" && !h.failed && digest.ShowsText(h.call().Command) {
+		if len(list) > 0 && o.Output != "" && h.onlyShows() {
 			continue
 		}
 		for _, n := range list {
@@ -65,8 +64,13 @@ func (h *hook) due() (due []notes.Note) {
 	return due
 }
 
+// onlyShows reports whether the call's output is some text that it was asked for,
+// such as a file or our own history. That may speak of an error without having run into it.
+func (h *hook) onlyShows() bool {
+	return !h.failed && (digest.ShowsText(h.call().Command) || strings.Contains(h.call().Tool, "carryover"))
+}
+
 func (h *hook) occasions() (list []notes.Occasion) {
-	// A file or a report that speaks of an error has not run into it.
 	if does := h.call().Does; h.output != nil && (h.failed || does == transcript.Shell || does == transcript.OtherAction) {
 		list = append(list, notes.Occasion{Output: h.output()})
 	}

@@ -189,6 +189,19 @@ func TestATrapIsToldAtItsOutput(t *testing.T) {
 	}
 }
 
+func TestTextThatIsOnlyShownIsNoError(t *testing.T) {
+	const quote = "certificate has expired"
+	printed := fake.Fields{"tool_response": fake.Fields{"stdout": "curl: " + quote}}
+	r := newRig(t)
+	id := r.noted(notes.Note{Kind: notes.Trap, Moment: notes.OnError, Quote: quote, Text: "Renew it with make certs"})
+	recall := fake.Fields{"tool_name": "mcp__carryover__recall", "tool_input": fake.Fields{"query": "certificate"}}
+	for _, call := range []fake.Fields{running("cat docs/errors.md"), running("cd logs && grep -r expired . | head"), running("git log -p"), recall} {
+		r.expect(r.fire("PostToolUse", call, printed), "!"+id)
+	}
+	r.expect(r.fire("PostToolUse", running("make deploy 2>&1 | grep curl"), printed), id)
+	r.expect(r.next("s2").fire("PostToolUseFailure", running("curl https://localhost"), fake.Fields{"error": quote}), id)
+}
+
 func TestRemindersAndCuesAnswerToTheirOwnArguments(t *testing.T) {
 	for args, told := range map[string]bool{"": true, "remind": true, "PostToolUse": false} {
 		r := newRig(t)
