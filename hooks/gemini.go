@@ -53,7 +53,7 @@ func (geminiProtocol) translate(event string) string {
 func (geminiProtocol) parse(fields gjson.Result, _ func(string) string) payload {
 	f := fields.Map()
 	p := commonPayload(transcript.Gemini, f, "mcp_carryover_lesson")
-	p.lastReply = f["prompt_response"].Str
+	p.source, p.lastReply = f["source"].Str, f["prompt_response"].Str
 	if response, ran := f["tool_response"]; ran {
 		p.failed = response.Get("error").IsObject()
 		p.output = func() string { return geminiOutput(response) }

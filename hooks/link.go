@@ -16,14 +16,14 @@ func (h *hook) offerLink() string {
 	}
 	standing, err := projects.Enter(h.Store, h.home())
 	h.warn(err)
+	if offered := standing.Suspended || len(standing.Offered) > 0 && !standing.Apart; !offered || !h.claimBriefing("link") {
+		return ""
+	}
 	link := cmdline.Join(cmp.Or(h.Executable, "carryover"), "link")
-	switch {
-	case standing.Suspended:
+	if standing.Suspended {
 		return redact.Clean("carryover: this folder's remote is now " + standing.Remote + ", so it no longer gets the notes and history of the folders linked with it. " +
 			"If it is the same repository, run `" + link + "` here, in another terminal.")
-	case len(standing.Offered) > 0 && !standing.Apart:
-		return redact.Clean("carryover: this folder names the same remote as " + standing.Offered[0] + ". " +
-			"To share notes and history with it, run `" + link + "` here, in another terminal; `--remove` ends this offer.")
 	}
-	return ""
+	return redact.Clean("carryover: this folder names the same remote as " + standing.Offered[0] + ". " +
+		"To share notes and history with it, run `" + link + "` here, in another terminal; `--remove` ends this offer.")
 }

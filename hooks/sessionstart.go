@@ -2,25 +2,26 @@ package hooks
 
 import (
 	"context"
-	"strings"
 	"time"
 )
 
 // sessionStart injects the digest after a compaction, a late one on resuming
 // after a missed compaction, and otherwise the briefing.
 func (h *hook) sessionStart(ctx context.Context) (r reply, err error) {
+	offer := h.offerLink() // first, since it records whose notes a new worktree has
 	if h.live() && h.agent == "" {
 		h.reconcile(ctx, h.transcript, nil, time.Second)
 	}
 	if !h.habits().noEarlyContext {
 		r, err = h.greet(ctx)
 	}
+	r.message = joinLines(r.message, offer)
 	if err == nil && h.live() && h.agent == "" {
 		c := h.capturer()
 		if h.transcript != "" {
 			h.warn(c.Start(h.transcript))
 		}
-		r.message = strings.TrimSpace(r.message + "\n" + c.Notice())
+		r.message = joinLines(r.message, c.Notice())
 		h.warn(c.StartSweep())
 	}
 	return r, err
