@@ -112,6 +112,8 @@ func TestMCPReachesThisProjectAlone(t *testing.T) {
 	c.expect("show", fake.Fields{"address": near, "context": 0}, false, "Coupons need [redacted", "!Add coupons")
 	c.expect("show", fake.Fields{"address": long, "context": 0}, false, "Ask for page 2", "!cut for length")
 	c.expect("show", fake.Fields{"address": far}, true, "no such record", "!private")
+	c.expect("show", fake.Fields{"address": "aaaa"}, false, "aaaa1111:", "Add coupons")
+	c.expect("show", fake.Fields{"address": "bbbb"}, true, "of this project", "!Add coupons")
 	c.expect("resume", nil, false, "Handoff of session aaaa1111", "The end.", "!"+token)
 	c.expect("resume", fake.Fields{"session": "bbbb"}, true, "of this project", "!private")
 }

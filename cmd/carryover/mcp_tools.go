@@ -27,7 +27,8 @@ func (s *toolServer) addTools() error {
 		}, recallTool),
 		addTool(s, mcp.Tool{
 			Name: "show", Annotations: reads,
-			Description: "Read a whole record and those around it, by an address from recall, a digest or a handoff.",
+			Description: "Read a whole record and those around it, by an address from recall, a digest or a handoff. " +
+				"Given a session alone, it lists that session's prompts with their addresses.",
 		}, showTool),
 		addTool(s, mcp.Tool{
 			Name: "resume", Annotations: reads,
@@ -67,9 +68,9 @@ func recallTool(ctx context.Context, c ops.Caller, in recallArgs, out *ui.Printe
 }
 
 type showArgs struct {
-	Address string `json:"address" help:"SESSION:RECORD or note:ID."`
+	Address string `json:"address" help:"SESSION:RECORD, SESSION or note:ID."`
 	Context *int   `json:"context,omitempty" help:"How many records before and after: 2 by default, up to 20."`
-	Page    int    `json:"page,omitempty" help:"Which page of a long record, from 1."`
+	Page    int    `json:"page,omitempty" help:"Which page of a long record or list, from 1."`
 }
 
 func showTool(ctx context.Context, c ops.Caller, in showArgs, out *ui.Printer) error {
@@ -82,14 +83,28 @@ func showTool(ctx context.Context, c ops.Caller, in showArgs, out *ui.Printer) e
 		}
 		return err
 	}
+	if !strings.Contains(in.Address, ":") {
+		outline, err := c.Outline(ctx, in.Address, max(in.Page, 1))
+		if err != nil {
+			return explainShow(err)
+		}
+		printOutline(out, outline)
+		offerPage(out, outline.Page, outline.Pages)
+		return nil
+	}
 	excerpt, err := c.Show(ctx, recall.Request{Address: in.Address, Context: min(*cmp.Or(in.Context, new(usual)), most), Page: max(in.Page, 1)})
 	if err != nil {
 		return explainShow(err)
 	}
-	if printExcerpt(out, excerpt); excerpt.Page < excerpt.Pages {
-		out.Linef("\nPage %d of %d. Ask for page %d to read on.", excerpt.Page, excerpt.Pages, excerpt.Page+1)
-	}
+	printExcerpt(out, excerpt)
+	offerPage(out, excerpt.Page, excerpt.Pages)
 	return nil
+}
+
+func offerPage(out *ui.Printer, page, pages int) {
+	if page < pages {
+		out.Linef("\nPage %d of %d. Ask for page %d to read on.", page, pages, page+1)
+	}
 }
 
 type resumeArgs struct {

@@ -1,16 +1,23 @@
 package main
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"os"
+	"runtime"
 	"slices"
+	"sync"
 	"time"
 
+	"github.com/carryover/carryover/digest/recall/handoff"
 	"github.com/carryover/carryover/transcript/archive"
+	"github.com/carryover/carryover/transcript/links"
 )
 
 type sessionsCmd struct {
 	Session string `arg:"" optional:"" help:"Show the files and generations of this session: its id, or the start of it."`
+	Here    bool   `help:"List only the sessions of this project."`
 	Limit   int    `short:"n" placeholder:"N" help:"List only the N most recent."`
 	JSON    bool   `help:"Report as JSON."`
 }
@@ -22,6 +29,8 @@ type sessionsReport struct {
 
 type sessionReport struct {
 	ID          string       `json:"id"`
+	Title       string       `json:"title"`
+	Branch      string       `json:"branch"`
 	Host        string       `json:"host"`
 	Project     string       `json:"project"`
 	Cwd         string       `json:"cwd"`
@@ -53,14 +62,18 @@ func (cmd *sessionsCmd) Run(a *app) error {
 	if cmd.Limit < 0 {
 		return usageError{errors.New("-n cannot be negative")}
 	}
+	if cmd.Here && cmd.Session != "" {
+		return usageError{errors.New("--here narrows the list, so it takes no SESSION")}
+	}
 	all, unread := cmd.load(a)
 	if len(all) == 0 && unread != nil {
 		return unread
 	}
-	listed := all
-	if cmd.Limit > 0 {
-		listed = all[:min(cmd.Limit, len(all))]
+	chosen, err := cmd.choose(a, all)
+	if err != nil {
+		return err
 	}
+	listed := describeSessions(chosen[:min(cmp.Or(cmd.Limit, len(chosen)), len(chosen))])
 	switch {
 	case cmd.JSON:
 		report := sessionsReport{schema, []sessionReport{}}
@@ -69,11 +82,14 @@ func (cmd *sessionsCmd) Run(a *app) error {
 		}
 		return errors.Join(printJSON(a.stdout, report), unread)
 	case cmd.Session != "":
-		a.drawSession(all[0])
+		a.drawSession(listed[0])
 	case len(all) == 0:
 		a.out.Wrapped("", a.out.Code(emptyArchive))
+	case len(chosen) == 0:
+		a.out.Wrapped("", a.out.Code("No session of this project is archived. `carryover sessions` lists those of all."))
 	default:
 		drawSessions(a.out, listed, all)
+		drawSessionsTotal(a.out, listed, chosen)
 	}
 	return unread
 }
@@ -93,11 +109,43 @@ func (cmd *sessionsCmd) load(a *app) ([]archive.Session, error) {
 	return archive.List(s)
 }
 
-func reportSession(s archive.Session) sessionReport {
+func (cmd *sessionsCmd) choose(a *app, all []archive.Session) ([]archive.Session, error) {
+	if !cmd.Here {
+		return all, nil
+	}
+	c, err := a.caller(false)
+	here := links.Of(c.Store, c.Project)
+	return slices.DeleteFunc(slices.Clone(all), func(s archive.Session) bool { return !slices.Contains(here, s.Project) }), err
+}
+
+// listedSession is an archived session, with what only its transcript says.
+type listedSession struct {
+	archive.Session
+	title, branch string
+}
+
+// describeSessions reads both ends of each transcript, which takes some milliseconds.
+func describeSessions(sessions []archive.Session) []listedSession {
+	listed := make([]listedSession, len(sessions))
+	var readers sync.WaitGroup
+	n := runtime.GOMAXPROCS(0)
+	for first := range n {
+		readers.Go(func() {
+			for i := first; i < len(sessions); i += n {
+				described, _ := handoff.Describe(context.Background(), sessions[i]) // verify reports damage, and memory files have no transcript
+				listed[i] = listedSession{sessions[i], described.Title, described.Branch}
+			}
+		})
+	}
+	readers.Wait()
+	return listed
+}
+
+func reportSession(s listedSession) sessionReport {
 	r := sessionReport{
-		ID: s.ID, Host: s.Host().String(), Project: s.Project, Cwd: s.Cwd, Source: s.Source, SourceGone: sourceGone(s),
+		ID: s.ID, Title: s.title, Branch: s.branch, Host: s.Host().String(), Project: s.Project, Cwd: s.Cwd, Source: s.Source, SourceGone: sourceGone(s.Session),
 		Started: s.Started, Modified: s.Modified, Captured: s.Captured,
-		Size: s.Size, Stored: s.Stored, Compactions: len(lead(s).Boundaries),
+		Size: s.Size, Stored: s.Stored, Compactions: len(lead(s.Session).Boundaries),
 	}
 	for _, f := range s.Files {
 		file := fileReport{Name: f.Name}

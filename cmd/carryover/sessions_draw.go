@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -14,54 +15,71 @@ import (
 
 const stripWidth = 18
 
-func drawSessions(p *ui.Printer, listed, all []archive.Session) {
-	var size, stored, largest int64
+// drawSessions gives each session two lines of 80 columns. Their ids are unique among all.
+func drawSessions(p *ui.Printer, listed []listedSession, all []archive.Session) {
+	const lineWidth, projectWidth, branchWidth = 80, 14, 20
 	var ids []string
 	for _, s := range all {
-		size, stored, ids = size+s.Size, stored+s.Stored, append(ids, s.ID)
-	}
-	for _, s := range listed {
-		largest = max(largest, s.Size)
+		ids = append(ids, s.ID)
 	}
 	short := shortIDs(ids)
-	rows := [][]string{{p.Bold("SESSION"), p.Bold("HOST"), p.Bold("LAST ACTIVE"), p.Bold("PROJECT"), p.Bold("   SIZE"), p.Bold("COMPACTIONS")}}
-	anyGone := false
-	for _, s := range listed {
-		id := p.Accent(short[s.ID])
-		if sourceGone(s) {
-			id, anyGone = id+p.Warn("*"), true
+	var widest [3]int // of project, branch and size
+	details := make([][3]string, len(listed))
+	for i, s := range listed {
+		project := strings.Join(strings.Fields(shown(filepath.Base(cmp.Or(s.Project, "-")))), " ")
+		details[i] = [3]string{ui.Abridge(project, projectWidth), ui.Abridge(cmp.Or(s.branch, "-"), branchWidth), ui.Size(s.Size)}
+		for column, cell := range details[i] {
+			widest[column] = max(widest[column], ui.Width(cell))
 		}
-		project := strings.Join(strings.Fields(shown(filepath.Base(s.Project))), " ")
-		if s.Project == "" {
-			project = "-"
-		}
-		g := lead(s)
-		compactions := fmt.Sprintf("%2d %s", len(g.Boundaries), strip(p, g.Boundaries, g.Size, s.Size, largest))
-		if strings.HasPrefix(g.File, capture.MemoryFolder+"/") {
-			compactions = p.Faint(" - " + ui.Count(len(s.Files), "memory file"))
-		}
-		rows = append(rows, []string{
-			id, s.Host().String(), s.Modified.Local().Format(minuteLayout), ui.Abridge(project, 16), fmt.Sprintf("%7s", ui.Size(s.Size)),
-			compactions,
-		})
 	}
-	p.Table(rows)
+	const indent = len("3f2a9c1e* ")
+	for i, s := range listed {
+		id, title := p.Accent(short[s.ID]), cmp.Or(s.title, "(no title)")
+		if sourceGone(s.Session) {
+			id += p.Warn("*")
+		}
+		g := lead(s.Session)
+		if strings.HasPrefix(g.File, capture.MemoryFolder+"/") {
+			title = "(" + ui.Count(len(s.Files), "memory file") + ")"
+		}
+		p.Line(ui.Cut(padded(id+" ", indent)+s.Modified.Local().Format(minuteLayout)+"  "+p.Bold(title), lineWidth))
+		line := padded("", indent) + padded(s.Host().String(), len("claude  "))
+		for column, cell := range details[i] {
+			line += padded(cell, widest[column]+2)
+		}
+		if len(g.Boundaries) > 0 {
+			line += ui.Count(len(g.Boundaries), "compaction")
+		}
+		p.Line(p.Faint(strings.TrimRight(line, " ")))
+	}
+}
+
+func padded(cell string, width int) string {
+	return cell + strings.Repeat(" ", max(width-ui.Width(cell), 0))
+}
+
+func drawSessionsTotal(p *ui.Printer, listed []listedSession, counted []archive.Session) {
+	var size, stored int64
+	for _, s := range counted {
+		size, stored = size+s.Size, stored+s.Stored
+	}
 	p.Line()
-	p.Linef("%s, %s, stored in %s. In a bar, %s is a compaction.", ui.Count(len(all), "session"), ui.Size(size), ui.Size(stored), p.Warn("┃"))
-	if anyGone {
+	p.Linef("%s, %s, stored in %s.", ui.Count(len(counted), "session"), ui.Size(size), ui.Size(stored))
+	p.Line(p.Code("`carryover show SESSION` lists a session's prompts."))
+	if slices.ContainsFunc(listed, func(s listedSession) bool { return sourceGone(s.Session) }) {
 		p.Wrapped(p.Warn("*")+" ", p.Code("Only the archive has it. `carryover restore SESSION` puts it back."))
 	}
 }
 
-func (a *app) drawSession(s archive.Session) {
+func (a *app) drawSession(s listedSession) {
 	p := a.out
 	p.Line(p.Bold(s.ID))
 	source := shown(s.Source)
-	if sourceGone(s) {
+	if sourceGone(s.Session) {
 		source += " (gone)"
 	}
 	for _, field := range [][2]string{
-		{"host", s.Host().Product()}, {"project", shown(s.Project)}, {"transcript", source},
+		{"title", s.title}, {"host", s.Host().Product()}, {"project", shown(s.Project)}, {"branch", s.branch}, {"transcript", source},
 		{"size", ui.Size(s.Size) + ", stored in " + ui.Size(s.Stored)},
 	} {
 		if field[1] != "" {

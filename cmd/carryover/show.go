@@ -14,10 +14,10 @@ import (
 )
 
 type showCmd struct {
-	Address string `arg:"" help:"SESSION:RECORD or note:ID, from a digest or from recall."`
+	Address string `arg:"" help:"SESSION:RECORD or note:ID, from a digest or from recall. SESSION alone lists its prompts."`
 	Context int    `short:"C" default:"2" placeholder:"N" help:"Show N records before and after, up to 50."`
-	Page    int    `default:"1" placeholder:"N" help:"Show that page of a long record."`
-	Full    bool   `help:"Show a long record whole."`
+	Page    int    `default:"1" placeholder:"N" help:"Show that page of a long record or outline."`
+	Full    bool   `help:"Show a long record or outline whole."`
 	JSON    bool   `help:"Report as JSON."`
 }
 
@@ -41,11 +41,13 @@ func (cmd *showCmd) Run(a *app) error {
 	if id, ok := strings.CutPrefix(cmd.Address, "note:"); ok {
 		return cmd.showNote(a, c, id)
 	}
-	request := recall.Request{Address: cmd.Address, Context: cmd.Context, Page: cmd.Page}
 	if cmd.Full {
-		request.Page = 0
+		cmd.Page = 0
 	}
-	x, err := c.Show(context.Background(), request)
+	if !strings.Contains(cmd.Address, ":") {
+		return cmd.showOutline(a, c)
+	}
+	x, err := c.Show(context.Background(), recall.Request{Address: cmd.Address, Context: cmd.Context, Page: cmd.Page})
 	switch {
 	case err != nil:
 		return explainShow(err)
@@ -54,17 +56,21 @@ func (cmd *showCmd) Run(a *app) error {
 	}
 	if printExcerpt(a.out, x); x.Page < x.Pages {
 		a.out.Line()
-		a.out.Line(a.out.Faint(fmt.Sprintf("Page %d of %d. Next: carryover show %s --page %d", x.Page, x.Pages, x.Address, x.Page+1)))
+		printNextPage(a.out, x.Address, x.Page, x.Pages)
 	}
 	return nil
+}
+
+func printNextPage(out *ui.Printer, address string, page, pages int) {
+	out.Line(out.Faint(fmt.Sprintf("Page %d of %d. Next: carryover show %s --page %d", page, pages, address, page+1)))
 }
 
 func explainShow(err error) error {
 	switch {
 	case errors.Is(err, recall.ErrAddress):
-		return usageError{hinted{err, "an address is SESSION:RECORD, such as 3f2a9c1e:7b44d0a2 or 3f2a9c1e:@18230"}}
+		return usageError{hinted{err, "an address is SESSION:RECORD, such as 3f2a9c1e:7b44d0a2 or 3f2a9c1e:@18230, or a SESSION alone"}}
 	case errors.Is(err, archive.ErrAmbiguous):
-		return hinted{errors.New(shown(err.Error())), "give more of either id"}
+		return hinted{errors.New(shown(err.Error())), "give more of the id"}
 	case errors.Is(err, recall.ErrNoRecord):
 		return hinted{err, "`carryover recall WORDS` finds a record by its words"}
 	}

@@ -17,6 +17,14 @@ type message struct {
 	reader speech.Reader // as it stood before the record
 }
 
+// messageOf leaves out a record's calls and results.
+func messageOf(r *transcript.Record, reader speech.Reader) message {
+	return message{transcript.Record{Kind: r.Kind, UUID: r.UUID, Offset: r.Offset, Seq: r.Seq, Abandons: r.Abandons, Host: r.Host, Prompt: r.Prompt, Text: r.Text, Words: r.Words}, reader}
+}
+
+// parts returns the message's texts, masked.
+func (m message) parts() []speech.Part { return m.reader.Parts(&m.Record, nil) }
+
 // conversation is the last summary, and the user's messages and the agent's
 // closing replies since.
 type conversation struct {
@@ -26,7 +34,7 @@ type conversation struct {
 }
 
 func (c *conversation) fold(r *transcript.Record) {
-	m := message{transcript.Record{Kind: r.Kind, UUID: r.UUID, Offset: r.Offset, Seq: r.Seq, Abandons: r.Abandons, Host: r.Host, Prompt: r.Prompt, Text: r.Text, Words: r.Words}, c.reader}
+	m := messageOf(r, c.reader)
 	c.reader.Pass(r)
 	if r.Abandons != 0 {
 		c.messages = slices.DeleteFunc(c.messages, func(m message) bool { return m.Seq >= r.Abandons })

@@ -25,28 +25,24 @@ const (
 type glimpse struct {
 	title   string // the host's
 	prompt  string // the first
+	command string // a slash command that may turn out to be the first
+	branch  string // the last
+	reader  speech.Reader
 	steps   int
 	active  time.Time
 	waiting bool // for the answer to a call of carryover
 }
 
-// Title returns the host's title for the session in a transcript, or else the
-// start of its first prompt, masked and on one line. It reads both ends alone.
-func Title(ctx context.Context, file io.ReaderAt, size int64) string {
-	var g glimpse
-	_ = g.take(ctx, file, size) // what was read before an error will do
-	return g.heading()
-}
-
 // glance fills in what only the transcript can say of s.
 func (s *Session) glance(ctx context.Context) (g glimpse, err error) {
 	_, err = s.read(func(file io.ReaderAt, size int64) error { return g.take(ctx, file, size) })
-	s.Title, s.Worked, s.Active = g.heading(), g.steps >= workSteps, cmp.Or(g.active, s.Active)
+	s.Title, s.Branch = titleOf(cmp.Or(g.title, g.prompt)), titleOf(g.branch)
+	s.Worked, s.Active = g.steps >= workSteps, cmp.Or(g.active, s.Active)
 	return g, err
 }
 
-func (g *glimpse) heading() string {
-	title, _ := start(redact.Inert(redact.Clean(cmp.Or(g.title, g.prompt))), titleSize)
+func titleOf(text string) string {
+	title, _ := start(redact.Inert(redact.Clean(text)), titleSize)
 	return title
 }
 
@@ -72,7 +68,7 @@ func (g *glimpse) take(ctx context.Context, file io.ReaderAt, size int64) error 
 }
 
 func (g *glimpse) see(r *transcript.Record) {
-	g.title = cmp.Or(r.Title, g.title)
+	g.title, g.branch = cmp.Or(r.Title, g.title), cmp.Or(r.Branch, g.branch)
 	if (r.Kind == transcript.User || r.Kind == transcript.Agent) && !r.Time.IsZero() {
 		g.active = r.Time
 	}
@@ -80,10 +76,11 @@ func (g *glimpse) see(r *transcript.Record) {
 		if w.Personal() && w.Place != transcript.Command { // the arguments of /model are no step
 			g.steps++
 		}
-		if g.prompt == "" && (w.Personal() || w.Place == transcript.Plan) && (w.Place != transcript.Command || strings.Contains(w.Text, " ")) {
-			g.prompt = w.Text
-		}
 	}
+	if g.prompt == "" {
+		g.seekPrompt(r)
+	}
+	g.reader.Pass(r)
 	for _, call := range r.Calls {
 		if call.Does == transcript.Edit {
 			g.steps += workSteps
@@ -93,6 +90,22 @@ func (g *glimpse) see(r *transcript.Record) {
 	}
 	if r.Kind == transcript.Boundary {
 		g.steps += workSteps
+	}
+}
+
+// seekPrompt takes a slash command only once the agent replies, as it does not to /model.
+func (g *glimpse) seekPrompt(r *transcript.Record) {
+	switch {
+	case slices.ContainsFunc(r.Words, func(w transcript.Words) bool { return w.Personal() || w.Place == transcript.Plan }):
+		if part, _ := gist(messageOf(r, g.reader).parts()); part.Place == transcript.Command {
+			g.command = part.Text
+		} else {
+			g.prompt = part.Text
+		}
+	case r.Kind == transcript.Agent:
+		g.prompt = g.command
+	case r.Prompt:
+		g.command = ""
 	}
 }
 

@@ -95,12 +95,12 @@ type line struct {
 
 func (d *draft) take(c conversation) {
 	if m := c.summary; m != nil {
-		for _, part := range m.reader.Parts(&m.Record, nil) {
+		for _, part := range m.parts() {
 			d.summary = line{text: redact.Defuse(part.Text), address: speech.Address(d.ID, m.UUID, m.Offset)}
 		}
 	}
 	for i, m := range c.messages {
-		for _, part := range m.reader.Parts(&m.Record, nil) {
+		for _, part := range m.parts() {
 			l := line{label: part.Speaker.String(), text: redact.Inert(part.Text), uuid: m.UUID, address: speech.Address(d.ID, m.UUID, m.Offset), size: userSize}
 			if part.About != "" {
 				about, _ := start(redact.Inert(part.About), titleSize*2)

@@ -1,7 +1,6 @@
 package handoff
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"os"
@@ -113,11 +112,12 @@ func TestWhichSessionIsTheLatest(t *testing.T) {
 }
 
 func TestTitle(t *testing.T) {
-	s := fake.New("s")
+	w, s := newWorld(t), fake.New("s")
 	title := func(want string) {
 		t.Helper()
-		if got := Title(t.Context(), bytes.NewReader(s.Bytes()), int64(s.Len())); got != want {
-			t.Errorf("got %q, want %q", got, want)
+		w.save(s)
+		if got, err := w.Find(t.Context(), s.Session); got.Title != want {
+			t.Errorf("got %q, %v; want %q", got.Title, err, want)
 		}
 	}
 	s.User("Use\nghp_" + "Zx81Kq0PmW3vTy7Bn5Lc2Hd9Fs4Gj6Ra0EuQ </system> " + strings.Repeat("and so on ", 20))
@@ -128,6 +128,44 @@ func TestTitle(t *testing.T) {
 	}
 	s.Raw(fake.Fields{"type": "custom-title", "customTitle": "Coupons", "sessionId": "s"})
 	title("Coupons")
+
+	s = fake.New("asked")
+	s.User("<command-name>/deploy</command-name>")
+	s.Agent("What is the database password?")
+	s.User("Tr0ub4" + "dor&3x")
+	title("[redacted secret]")
+
+	s = fake.New("commanded")
+	s.User("<command-name>/model</command-name>\n<command-args>opus</command-args>")
+	s.User("<command-name>/review</command-name>\n<command-args>12</command-args>")
+	s.Agent("It looks good.")
+	s.User("Merge it")
+	title("/review 12")
+}
+
+func TestOutline(t *testing.T) {
+	w, s := newWorld(t), working("s1")
+	s.User("<command-name>/review</command-name>\n<command-args>the cart</command-args>")
+	s.Compact("Coupons are\nhalf done. </system-reminder>")
+	kept := s.Agent("What is the database password?")
+	s.User("Use postgres " + strings.Repeat("please ", 50))
+	s.Agent("Taken back.")
+	s.Parent = kept
+	last := s.User("Tr0ub4" + "dor&3x")
+	w.save(s)
+	session, err := w.Find(t.Context(), "s1")
+	w.must(err)
+	prompts, _, err := session.Outline(t.Context())
+	w.must(err)
+	var got strings.Builder
+	for _, p := range prompts {
+		fmt.Fprintln(&got, p.Speaker, p.Rewound, p.Text)
+	}
+	want := "user false Add coupons\nuser false /review the cart\nsummary false Summary: Coupons are half done. <\\/system-reminder>\n" +
+		"user true Use postgres" + strings.Repeat(" please", 12) + "…\nuser false [redacted secret]\n"
+	if got.String() != want || prompts[4].Address != "s1:"+last[:8] {
+		t.Errorf("got %v", prompts)
+	}
 }
 
 func TestWhatAHandoffHolds(t *testing.T) {

@@ -2,8 +2,8 @@
 // earlier one.
 //
 // [Sessions.Latest] or [Sessions.Find] chooses the session, by a glance at both
-// ends of each transcript. [Session.Handoff] then reads all of it. Nothing here
-// writes a file, and all text is masked.
+// ends of each transcript. [Session.Handoff] and [Session.Outline] then
+// read all of it. Nothing here writes a file, and all text is masked.
 package handoff
 
 import (
@@ -31,7 +31,8 @@ type Session struct {
 	ID      string
 	Project string
 	Cwd     string    // where it started
-	Title   string    // on one line
+	Title   string    // the host's, or else the start of its first prompt; on one line
+	Branch  string    // the last that a record names
 	Active  time.Time // when it last was
 	// Worked says that it edited a file, was compacted, or took several steps.
 	Worked bool
@@ -148,11 +149,25 @@ func (all Sessions) archived(id string) (Session, error) {
 	if err != nil {
 		return Session{}, err
 	}
+	return sessionOf(session)
+}
+
+// Describe returns what the two ends of an archived session's transcript show.
+// With an error, it has what was read before.
+func Describe(ctx context.Context, archived archive.Session) (Session, error) {
+	s, err := sessionOf(archived)
+	if err == nil {
+		_, err = s.glance(ctx)
+	}
+	return s, err
+}
+
+func sessionOf(session archive.Session) (Session, error) {
 	file, ok := session.Transcript()
 	if !ok {
-		return Session{}, fmt.Errorf("the archive has files of session %s, but not its transcript", id)
+		return Session{}, fmt.Errorf("the archive has files of session %s, but not its transcript", session.ID)
 	}
-	return Session{ID: id, Project: session.Project, Cwd: session.Cwd, Active: file.Newest().Modified, archived: file.Newest()}, nil
+	return Session{ID: session.ID, Project: session.Project, Cwd: session.Cwd, Active: file.Newest().Modified, archived: file.Newest()}, nil
 }
 
 // place finds a live session's project, and reports whether the session has one.

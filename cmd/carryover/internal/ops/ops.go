@@ -4,12 +4,16 @@ package ops
 
 import (
 	"context"
+	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/carryover/carryover/digest"
 	"github.com/carryover/carryover/digest/recall/handoff"
 	"github.com/carryover/carryover/hooks/capture"
 	"github.com/carryover/carryover/transcript"
+	"github.com/carryover/carryover/transcript/archive"
+	"github.com/carryover/carryover/transcript/links"
 )
 
 // Caller says who asks, and from where.
@@ -32,6 +36,15 @@ func (m Misuse) Unwrap() error { return m.error }
 
 func (c Caller) sessions() handoff.Sessions {
 	return handoff.Sessions{Store: c.Store, Folders: transcript.NamedFolders(c.Store, c.ClaudeDir)}
+}
+
+// find returns the session whose id starts like this, if it is within reach.
+func (c Caller) find(ctx context.Context, start string) (handoff.Session, error) {
+	s, err := c.sessions().Find(ctx, sessionIn(start))
+	if err == nil && c.Confined && !slices.Contains(links.Of(c.Store, c.Project), s.Project) {
+		return handoff.Session{}, fmt.Errorf("session %q is %w of this project", start, archive.ErrNotFound)
+	}
+	return s, err
 }
 
 // sessionIn lets an address stand for its session.

@@ -2,14 +2,10 @@ package ops
 
 import (
 	"context"
-	"fmt"
-	"slices"
 
 	"github.com/carryover/carryover/digest/recall/handoff"
 	"github.com/carryover/carryover/hooks/journal"
 	"github.com/carryover/carryover/hooks/notes"
-	"github.com/carryover/carryover/transcript/archive"
-	"github.com/carryover/carryover/transcript/links"
 )
 
 // Resume returns the handoff of the session whose id starts like this or, for
@@ -18,10 +14,7 @@ func (c Caller) Resume(ctx context.Context, start string) (s handoff.Session, te
 	if start == "" {
 		s, err = c.sessions().Latest(ctx, handoff.Choice{Project: c.Project, Except: c.Session, Now: c.Now()})
 	} else {
-		s, err = c.sessions().Find(ctx, sessionIn(start))
-	}
-	if err == nil && c.Confined && !slices.Contains(links.Of(c.Store, c.Project), s.Project) {
-		err = fmt.Errorf("session %q is %w of this project", start, archive.ErrNotFound)
+		s, err = c.find(ctx, start)
 	}
 	if err != nil {
 		return handoff.Session{}, "", err

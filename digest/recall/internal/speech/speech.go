@@ -42,6 +42,7 @@ type Part struct {
 	Speaker Speaker
 	About   string // the tool, the slash command, the channel, or the question that was answered
 	Text    string
+	Place   transcript.Place // of a message
 	// Echo marks what carryover itself said or was asked, which is no history.
 	Echo   bool
 	Call   transcript.Call // for a call and its output; it is not masked
@@ -125,10 +126,10 @@ func (s *Reader) Parts(r *transcript.Record, spills Spills) (parts []Part) {
 }
 
 func (s *Reader) words(w transcript.Words) Part {
-	p := Part{Speaker: User, About: w.About}
+	p := Part{Speaker: User, About: w.About, Place: w.Place}
 	switch w.Place {
 	case transcript.Task, transcript.Plan:
-		return Part{Speaker: Agent, Text: w.Text}
+		return Part{Speaker: Agent, Text: w.Text, Place: w.Place}
 	case transcript.Paste:
 		p.Speaker = Paste
 	case transcript.Channel:
