@@ -70,22 +70,6 @@ func (r rules) excludesFolder(cwd string) bool {
 	return slices.ContainsFunc(r.exclude, func(dir string) bool { return within(runtime.GOOS, cwd, dir) || within(runtime.GOOS, project, dir) })
 }
 
-// Bounds is what config.yaml keeps out of the archive.
-type Bounds struct {
-	Excludes func(folder string) bool
-	Off      bool
-	Oldest   time.Time // zero if any age is kept
-}
-
-// Bounds fails if a fault in the settings may hide a bound.
-func (c Capturer) Bounds() (Bounds, error) {
-	r, err := c.rules()
-	if !r.off {
-		err = nil
-	}
-	return Bounds{r.excludesFolder, r.off, r.oldest}, err
-}
-
 // modified returns the time of the last change to any of a session's files.
 func modified(src archive.Source) (last time.Time) {
 	for _, file := range src.Files {
