@@ -44,6 +44,9 @@ type completeCmd struct {
 func (*completeCmd) Run(a *app, ctx *kong.Context) error {
 	before, typed := splitTyped(ctx.Args[1:])
 	command, rest := descend(ctx.Model.Node, before)
+	if command.DefaultCmd != nil && (len(rest) > 0 || strings.HasPrefix(typed, "-")) {
+		command = command.DefaultCmd
+	}
 	value, flagsAllowed := expected(command, rest)
 	var prefix string
 	if name, after, ok := strings.Cut(typed, "="); ok && flagsAllowed && valueFlag(command, name) != nil {

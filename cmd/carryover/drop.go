@@ -69,6 +69,7 @@ func (a *app) removeNote(w workplace, id string, asJSON bool) error {
 	} else if n.Session != "" {
 		a.out.Wrapped("  ", fmt.Sprintf("The transcript still has it; `carryover forget %.8s` erases the archive's copy.", shown(n.Session)))
 	}
+	a.mentionSync()
 	return nil
 }
 

@@ -53,6 +53,7 @@ func (cmd *forgetCmd) Run(a *app) error {
 	if path != "" {
 		a.out.Line("  ", transcript.HostOf(path).Product()+"'s own copy is untouched: "+a.tilde(shown(path)))
 	}
+	a.mentionSync()
 	return nil
 }
 

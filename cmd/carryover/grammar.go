@@ -38,6 +38,7 @@ type grammar struct {
 	Verify   verifyCmd   `cmd:"" group:"Archive" help:"Check every byte of the archive."`
 	Forget   forgetCmd   `cmd:"" group:"Archive" help:"Erase a session from the store, for good."`
 	Redact   redactCmd   `cmd:"" group:"Archive" help:"Overwrite a secret everywhere in the store, or look for secrets."`
+	Sync     syncCmd     `cmd:"" group:"Archive" help:"Exchange archive and notes with your other machines, encrypted, over git."`
 	Watch    watchCmd    `cmd:"" group:"Archive" help:"Archive transcripts as they change, whether or not hooks fire."`
 	Service  serviceCmd  `cmd:"" group:"Archive" help:"Keep the watcher running under systemd or launchd."`
 
@@ -72,7 +73,7 @@ func (a *app) dispatch(args []string) error {
 		args = slices.Insert(slices.Clone(args), 0, "status")
 	}
 	command, rest := descend(parser.Model.Node, args)
-	if !command.Leaf() && len(rest) == 0 {
+	if !command.Leaf() && command.DefaultCmd == nil && len(rest) == 0 {
 		printHelp(a.aside, command)
 		return exitCode(exitUsage)
 	}

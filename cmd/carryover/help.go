@@ -83,7 +83,7 @@ func groupOf(command *kong.Node) string {
 func synopsis(command *kong.Node) string {
 	words := []string{command.FullPath()}
 	switch {
-	case command.Parent == nil:
+	case command.Parent == nil || command.DefaultCmd != nil:
 		words = append(words, "[COMMAND]")
 	case !command.Leaf():
 		words = append(words, "COMMAND")

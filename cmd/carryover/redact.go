@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/carryover/carryover/cmd/carryover/internal/exchange"
 	"github.com/carryover/carryover/cmd/carryover/internal/redaction"
 	"github.com/carryover/carryover/cmd/carryover/internal/ui"
 	"github.com/carryover/carryover/hooks/capture"
@@ -53,8 +54,10 @@ func (cmd *redactCmd) Run(a *app) error {
 		return err
 	}
 	var roots []string
-	if c.ClaudeDir != "" {
-		roots = append(roots, c.Root())
+	for _, folder := range c.Folders() {
+		if folder.Dir != "" {
+			roots = append(roots, folder.Root())
+		}
 	}
 	places, unread := redaction.Search(context.Background(), c.Store, secret, roots, a.progressOf("Searching"))
 	if errors.Is(unread, redaction.ErrStructure) {
@@ -66,7 +69,8 @@ func (cmd *redactCmd) Run(a *app) error {
 	}
 	// A redaction that was killed may have only the index left to do.
 	again := known.Has(secret[0])
-	if !cmd.DryRun && (again || places.InStore() || len(places.Left) > 0) {
+	elsewhere := len(places.Left) > 0 || exchange.IsSetUp(c.Store) // another machine may hold it
+	if !cmd.DryRun && (again || places.InStore() || elsewhere) {
 		if err := cmd.carryOut(a, c.Store, secret, again); err != nil {
 			return err
 		}

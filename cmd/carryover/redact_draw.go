@@ -43,6 +43,9 @@ func (a *app) drawOutcome(report redactReport, searchedAll bool) {
 	default:
 		p.Wrapped(p.Warn("!")+" ", "Redacted in all that could be read.")
 	}
+	if report.Redacted {
+		a.mentionSync()
+	}
 	if len(report.Left) > 0 {
 		p.Wrapped("", "The host's own copies and your own files are untouched, so change the secret if you can. It stays in:")
 	}

@@ -105,13 +105,18 @@ func (cmd *watchCmd) once(ctx context.Context, a *app, c capture.Capturer) error
 
 func (cmd *watchCmd) follow(ctx context.Context, a *app, c capture.Capturer) error {
 	var printing sync.Mutex
+	warn := func(err error) {
+		printing.Lock()
+		defer printing.Unlock()
+		a.aside.Error(shown(err.Error()), "")
+	}
+	var syncing sync.WaitGroup
+	defer syncing.Wait()
 	err := watch.Watcher{
-		Capturer: c, Quiet: cmd.QuietPeriod, After: refreshQuietly(c),
-		Ready: func() { a.aside.Line("Watching ", a.tilde(roots(c))) },
-		Warn: func(err error) {
-			printing.Lock()
-			defer printing.Unlock()
-			a.aside.Error(shown(err.Error()), "")
+		Capturer: c, Quiet: cmd.QuietPeriod, After: refreshQuietly(c), Warn: warn,
+		Ready: func() {
+			a.aside.Line("Watching ", a.tilde(roots(c)))
+			syncing.Go(func() { keepSyncing(ctx, c, warn) })
 		},
 		Report: func(summary capture.Summary) {
 			printing.Lock()

@@ -95,14 +95,7 @@ func (f file) clear(s store.Store, r store.Redactions) error {
 	case overwrite:
 		return overwriteInPlace(f.path, r)
 	case replace:
-		data := r.Apply(f.data)
-		if bytes.Equal(data, f.data) {
-			return nil
-		}
-		// The name depends on the content alone, so all machines arrive at the same.
-		sequence, _, _ := strings.Cut(filepath.Base(f.path), "-")
-		name := fmt.Sprintf("%s-%.8x.json", sequence, sha256.Sum256(bytes.TrimSuffix(data, []byte("\n"))))
-		path := filepath.Join(filepath.Dir(f.path), name)
+		path, data := Entry(r, f.path, f.data)
 		if err := s.WriteFile(path, data); err != nil || path == f.path {
 			return err
 		}
@@ -111,6 +104,18 @@ func (f file) clear(s store.Store, r store.Redactions) error {
 		return os.Remove(f.path)
 	}
 	return nil
+}
+
+// Entry returns the path and the content that an entry of the notes has once it is
+// redacted. A new name depends on the content alone, so all machines arrive at the same.
+func Entry(r store.Redactions, path string, data []byte) (string, []byte) {
+	redacted := r.Apply(data)
+	if bytes.Equal(redacted, data) {
+		return path, data
+	}
+	sequence, _, _ := strings.Cut(filepath.Base(path), "-")
+	name := fmt.Sprintf("%s-%.8x.json", sequence, sha256.Sum256(bytes.TrimSuffix(redacted, []byte("\n"))))
+	return filepath.Join(filepath.Dir(path), name), redacted
 }
 
 // overwriteInPlace reads the file again, as it may have been replaced.
