@@ -1,10 +1,12 @@
-// Package e2e runs carryover under the real Claude Code, and asserts on what
-// the model is sent. It holds tests only, behind the build tag e2e:
+// Package e2e runs carryover under the real Claude Code, Codex and Gemini CLI,
+// and asserts on what the model is sent. It holds tests only, behind the build
+// tag e2e:
 //
 //	make e2e
 //	make e2e CLIENT=2.1.139 RUN=Subagent
+//	make e2e RUN='Codex|Gemini|OtherHosts'
 //
-// The client comes from npm. It runs with an empty environment, a scratch home
+// Each client comes from npm. It runs with an empty environment, a scratch home
 // and a dummy key, in a network namespace that holds nothing but a scripted
 // model on loopback.
 //

@@ -14,7 +14,13 @@ import (
 	"github.com/carryover/carryover/testdata/sandbox"
 )
 
-const pinnedClient = "2.1.358"
+// Codex and Gemini CLI run only along with pinnedClient, so that testing
+// several versions of Claude Code runs them once.
+const (
+	pinnedClient = "2.1.358"
+	pinnedCodex  = "0.177.3"
+	pinnedGemini = "0.72.0"
+)
 
 var (
 	clientVersion = flag.String("client", pinnedClient, "the `version` of Claude Code to install and run")
@@ -26,6 +32,9 @@ var (
 // The first run of the test binary hands these to the second.
 const (
 	clientVar = "E2E_CLIENT"
+	codexVar  = "E2E_CODEX"
+	geminiVar = "E2E_GEMINI"
+	nodeVar   = "E2E_NODE"
 	binaryVar = "E2E_BINARY"
 )
 
@@ -54,7 +63,7 @@ func runIsolated() (err error) {
 	if err != nil {
 		return err
 	}
-	client, err := installClient(*cacheDir, *clientVersion)
+	clients, err := installClients(*cacheDir, *clientVersion)
 	if err != nil {
 		return err
 	}
@@ -71,7 +80,7 @@ func runIsolated() (err error) {
 		}
 	}
 	cmd := exec.Command(os.Args[0], os.Args[1:]...)
-	cmd.Env = append(sandbox.Env(dir), "TMPDIR="+os.TempDir(), clientVar+"="+client, binaryVar+"="+binary)
+	cmd.Env = append(append(sandbox.Env(dir), clients...), "TMPDIR="+os.TempDir(), binaryVar+"="+binary)
 	cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = os.Stdout, os.Stderr, attr
 	if err := cmd.Start(); err != nil {
 		return fmt.Errorf("making a network namespace, which needs root or unprivileged user namespaces: %w", err)

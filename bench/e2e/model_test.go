@@ -67,15 +67,26 @@ func (m *model) played() (turn, []reply) {
 }
 
 func (m *model) next(r request) reply {
-	m.mu.Lock()
-	defer m.mu.Unlock()
 	switch {
 	case r.wantsSummary():
-		m.compacts++
-		return say("<analysis>Nothing to add.</analysis>\n<summary>\n" + m.summary + "\n</summary>")
+		return say("<analysis>Nothing to add.</analysis>\n<summary>\n" + m.summarise() + "\n</summary>")
 	case !r.body.Get(`tools.#(name=="Bash")`).Exists():
 		return say("ok") // a title, or another errand of the client's own
 	}
+	return m.answer(r)
+}
+
+func (m *model) summarise() string {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.compacts++
+	return m.summary
+}
+
+// answer returns the script's next reply.
+func (m *model) answer(r request) reply {
+	m.mu.Lock()
+	defer m.mu.Unlock()
 	m.requests = append(m.requests, r)
 	if len(m.script) == 0 {
 		return say("Done.")

@@ -13,7 +13,7 @@ import (
 const (
 	lastingRule = "From now on run the tests with make check, since plain go test skips the fixtures."
 	lastingFact = "Run the tests with make check; plain go test skips the fixtures."
-	nudgeMark   = "Remember: <fact>"
+	nudgeMark   = "No note covers these yet"
 )
 
 // attended returns a world whose gate speaks, although the client is driven
