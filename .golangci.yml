@@ -17,7 +17,11 @@ linters:
         - fmt.Fprintf
         - fmt.Fprintln
     forbidigo:
+      analyze-types: true
       forbid:
+        # TestOnlyAHostsFilesNameItsThings holds the same rule for string literals.
+        - pattern: ^transcript\.(Call\.(Arg|Sum|Input)|Result\.Detail)$
+          msg: only a host's own files know its keys; use Does, Command, Path, Texts and the methods of Result
         - pattern: ^os\.(Getenv|LookupEnv|Environ|ExpandEnv|UserHomeDir|Exit)$
           msg: only cmd reads the environment or exits
     depguard:
@@ -44,6 +48,16 @@ linters:
           files: ["${config-path}/install/**"]
           deny:
             - {pkg: github.com/carryover/carryover/bench, desc: imports run one way}
+        raw-lines:
+          files:
+            - ${config-path}/cmd/**
+            - ${config-path}/digest/**
+            - ${config-path}/transcript/archive/**
+            - ${config-path}/hooks/{capture,watch,journal,notes,internal}/**
+            - "!$test"
+            - "!**/cmd/carryover/internal/redaction/**" # it reads any JSON, for its strings
+          deny:
+            - {pkg: github.com/tidwall/gjson, desc: only a host's own files read its lines}
         terminal:
           files: ["!**/cmd/carryover/internal/ui/**"]
           deny:
@@ -52,6 +66,10 @@ linters:
     rules:
       - path: ^(cmd/|testdata/|bench/(speed|e2e|faults)/)|_test\.go$
         linters: [forbidigo]
+        text: only cmd
+      - path: ^(transcript/[^/]*$|testdata/)|_test\.go$|claude|codex|gemini
+        linters: [forbidigo]
+        text: only a host's
 formatters:
   enable: [gofmt, goimports]
   settings:

@@ -17,6 +17,7 @@ func (claude) facts() facts {
 	return facts{
 		name: "claude", product: "Claude Code", folder: ".claude", variable: "CLAUDE_CONFIG_DIR", session: "CLAUDE_CODE_SESSION_ID",
 		root: "projects", resume: []string{"claude", "--resume"}, purpose: "description", recordStarts: []string{`{"parentUuid":`},
+		instructions: []string{"CLAUDE.md", "CLAUDE.local.md", "AGENTS.md"}, rules: ".claude/rules/",
 	}
 }
 

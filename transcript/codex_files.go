@@ -29,6 +29,7 @@ func (codex) facts() facts {
 	return facts{
 		name: "codex", product: "Codex", folder: ".codex", variable: "CODEX_HOME", session: "CODEX_THREAD_ID",
 		root: codexLive, resume: []string{"codex", "resume"}, purpose: "justification", workdir: "workdir", recordStarts: []string{`{"timestamp":"`},
+		instructions: []string{"AGENTS.md", "AGENTS.override.md"},
 	}
 }
 

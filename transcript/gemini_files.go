@@ -28,6 +28,7 @@ func (gemini) facts() facts {
 	return facts{
 		name: "gemini", product: "Gemini CLI", folder: ".gemini", variable: "GEMINI_CLI_HOME", movesHome: true,
 		root: geminiProjects, resume: []string{"gemini", "--resume"}, purpose: "description", workdir: "dir_path", recordStarts: []string{`{"$set":`},
+		instructions: []string{"GEMINI.md", "AGENTS.md"},
 	}
 }
 

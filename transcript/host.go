@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"slices"
+	"strings"
 )
 
 // Host is an agent's client. The zero value is Claude Code.
@@ -56,6 +58,8 @@ type facts struct {
 	purpose       string   // the argument that says what a command is for
 	workdir       string   // the argument that names the folder of a command
 	recordStarts  []string // how its lines begin
+	instructions  []string // the names of the files that every session is given
+	rules         string   // a folder of more such files
 }
 
 func (h Host) client() client {
@@ -105,6 +109,13 @@ func (h Host) Dir(home string, getenv func(string) string) string {
 		return dir
 	}
 	return filepath.Join(home, f.folder)
+}
+
+// IsInstructions reports whether a path names a file that the host gives to
+// every session, by itself or by the usual import.
+func (h Host) IsInstructions(path string) bool {
+	f := h.client().facts()
+	return slices.Contains(f.instructions, filepath.Base(path)) || f.rules != "" && strings.Contains(filepath.ToSlash(path), f.rules)
 }
 
 // HostOf returns the host that gives its transcripts such a path. What fits no

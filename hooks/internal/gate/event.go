@@ -68,7 +68,7 @@ func (n *News) add(r *transcript.Record) {
 	}
 	for _, result := range r.Results {
 		if !result.IsError {
-			readCall(result.Call, func(kind eventKind, text string) { add(kind, text) })
+			readCall(r.Host, result.Call, func(kind eventKind, text string) { add(kind, text) })
 		}
 	}
 	for _, w := range r.Words {
@@ -82,11 +82,11 @@ func (n *News) add(r *transcript.Record) {
 }
 
 // readCall finds the writes that put something on record.
-func readCall(call transcript.Call, add func(eventKind, string)) {
+func readCall(host transcript.Host, call transcript.Call, add func(eventKind, string)) {
 	switch call.Does {
 	case transcript.Edit:
 		path := filepath.FromSlash(call.Path)
-		if namesInstructions(path) {
+		if host.IsInstructions(path) {
 			add(recorded, "")
 		} else if filepath.Ext(path) == ".md" {
 			add(wrote, path)
@@ -99,25 +99,18 @@ func readCall(call transcript.Call, add func(eventKind, string)) {
 		if strings.Contains(command, capture.MemoryFolder) {
 			add(ran, command)
 		}
-		if redirectsToInstructions(command) {
+		if redirectsToInstructions(host, command) {
 			add(recorded, "")
 		}
 	}
 }
 
-// namesInstructions knows the files that the client, or CLAUDE.md by import,
-// loads in every session.
-func namesInstructions(path string) bool {
-	name := filepath.Base(path)
-	return name == "CLAUDE.md" || name == "CLAUDE.local.md" || name == "AGENTS.md" || strings.Contains(filepath.ToSlash(path), ".claude/rules/")
-}
-
 // redirectsToInstructions knows `>> CLAUDE.md` and `tee -a CLAUDE.md`. A miss
 // costs one needless question.
-func redirectsToInstructions(command string) bool {
+func redirectsToInstructions(host transcript.Host, command string) bool {
 	words := strings.Fields(strings.NewReplacer(">", " > ", `"`, "", "'", "", ";", " ", "tee -a ", "> ", "tee ", "> ").Replace(command))
 	for i := 1; i < len(words); i++ {
-		if words[i-1] == ">" && (namesInstructions(words[i]) || strings.Contains(words[i], "/"+capture.MemoryFolder+"/") && strings.HasSuffix(words[i], ".md")) {
+		if words[i-1] == ">" && (host.IsInstructions(words[i]) || strings.Contains(words[i], "/"+capture.MemoryFolder+"/") && strings.HasSuffix(words[i], ".md")) {
 			return true
 		}
 	}
