@@ -70,9 +70,10 @@ func requestOf(messages gjson.Result) request {
 	var texts []string
 	var walk func(gjson.Result)
 	walk = func(v gjson.Result) {
-		if v.Type == gjson.String {
+		switch v.Type {
+		case gjson.String:
 			texts = append(texts, v.Str)
-		} else if v.Type == gjson.JSON {
+		case gjson.JSON:
 			for _, member := range v.ForEach {
 				walk(member)
 			}
@@ -146,7 +147,7 @@ func TestOtherHostsRemindAndHold(t *testing.T) {
 		atRun    = "The linter wants the build tag e2e."
 		atEdit   = "Each migration needs a way down."
 		atError  = "Stale fixtures are mended by make seed."
-		held     = "Deploy only from the main branch."
+		held     = "Deploy only from the main branch" // Codex would take off a full stop
 	)
 	onOtherHosts(t, func(t *testing.T, w *world, host otherHost) {
 		w.write("check.sh", "echo '"+checkError+"'; exit 1\n")
