@@ -27,7 +27,7 @@ func (codexProtocol) events() []Event {
 }
 
 func (codexProtocol) habits() habits {
-	return habits{shellMark: transcript.Codex.SessionVariable(), writesFirst: true}
+	return habits{shellMark: transcript.Codex.SessionVariable(), writesFirst: true, noMemory: true}
 }
 
 func (codexProtocol) translate(event string) string { return event }

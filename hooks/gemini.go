@@ -33,7 +33,7 @@ func (geminiProtocol) events() []Event {
 
 // Text from a headless SessionStart joins the prompt, and a resume drops both.
 func (geminiProtocol) habits() habits {
-	return habits{shellMark: "GEMINI_CLI", writesFirst: true, noEarlyContext: true, unsignedCalls: true, hidesHeadless: true}
+	return habits{shellMark: "GEMINI_CLI", writesFirst: true, noEarlyContext: true, unsignedCalls: true, hidesHeadless: true, noMemory: true}
 }
 
 func (geminiProtocol) translate(event string) string {

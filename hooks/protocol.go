@@ -39,6 +39,8 @@ type habits struct {
 	unsignedCalls bool
 	// hidesHeadless: nothing shows whether a nudge would end up in a program's result.
 	hidesHeadless bool
+	// noMemory: the agent writes no memory files that become notes.
+	noMemory bool
 }
 
 func protocolOf(host transcript.Host) protocol {

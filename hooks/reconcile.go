@@ -15,8 +15,12 @@ func (h *hook) autoMemory() claudeconfig.AutoMemory {
 	return claudeconfig.ReadAutoMemory(h.ClaudeDir, h.homeDir(), h.getenv)
 }
 
-// memoryFolder returns where the session with a transcript keeps its memory files.
+// memoryFolder returns where the session with a transcript keeps its memory
+// files, or "" if its host has none that we read.
 func (h *hook) memoryFolder(transcript string) string {
+	if h.habits().noMemory {
+		return ""
+	}
 	return cmp.Or(h.autoMemory().Folder, notes.MemoryFolder(transcript))
 }
 
@@ -36,7 +40,7 @@ func (h *hook) reconcile(ctx context.Context, path string, wrote []string, limit
 		return true
 	}
 	var folders []string
-	if filepath.IsAbs(path) {
+	if filepath.IsAbs(path) && !h.habits().noMemory {
 		folders = append(folders, h.memoryFolder(path))
 	}
 	for _, known := range notes.Known(h.Store, project) {

@@ -69,7 +69,7 @@ func TestANoteIsToldOnceAWindowInEachConversation(t *testing.T) {
 	id := r.save().noted(npmLesson())
 	once := func(why string, more ...fake.Fields) {
 		t.Helper()
-		call := append(more, running("cd web && npm install"))
+		call := append([]fake.Fields{running("cd web && npm install")}, more...)
 		if first, second := r.before(call...), r.before(call...); !strings.Contains(first, id) || !strings.Contains(first, npmLesson().Quote) || second != "" {
 			t.Errorf("%s: %q, then %q", why, first, second)
 		}

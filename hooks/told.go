@@ -43,14 +43,14 @@ func (h *hook) newWindow(agent string) {
 // toldMarks returns the marks of the caller's present window. It searches what
 // the transcript has gained for a compaction that our hooks missed.
 func (h *hook) toldMarks(ctx context.Context) toldMarks {
-	folder := h.path(toldFolder, subject{agent: h.agent}.name())
+	s, _ := h.ownConversation(ctx) // a first call can come before the file
+	folder := h.path(toldFolder, subject{h.agent, s.path}.fileName())
 	path := filepath.Join(folder, "window")
 	var searched, boundary int64
 	data, _ := store.ReadFile(path, 1<<10) // without it, nothing has been told
 	_, err := fmt.Sscan(string(data), &searched, &boundary)
 	save := err != nil
 	const maxWindow, windowChunk = 16 << 20, 64 << 10
-	s, _ := h.ownConversation(ctx) // a first call can come before the file
 	peek.With(s.path, func(f io.ReaderAt, size int64) {
 		if !save && size > searched {
 			if at, found := peek.LastBoundary(h.host, f, max(searched, size-maxWindow), size); found {
