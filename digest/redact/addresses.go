@@ -6,7 +6,11 @@ import "strings"
 // word s[i:end] a colon follows.
 func inAddress(s string, i, end int) span {
 	if strings.HasPrefix(s[end:], "://") {
-		return userinfo(s, end+len("://"), strings.HasPrefix(s[i:end], "http"))
+		web := strings.HasPrefix(s[i:end], "http")
+		if x := userinfo(s, end+len("://"), web); x.found() || !web {
+			return x
+		}
+		return hookKey(s, end+len("://"))
 	}
 	stop := authorityEnd(ahead(s, end, 96), end+1)
 	rest := s[end+1 : stop]
@@ -16,11 +20,34 @@ func inAddress(s string, i, end int) span {
 			return span{end + 1, end + 1 + sign, "password"}
 		}
 	}
+	// user:password@host. A mail address behind a label has no capitals and no port.
+	if sign := strings.LastIndexByte(rest, '@'); sign > 0 && !strings.HasPrefix(rest[sign:], "@sha256:") && isWord(at(rest, sign+1)) {
+		if v := rest[:sign]; couldBePassword(v) && mixed(v) && !isWords(v) && !strings.ContainsAny(v, "/:=") && (v != strings.ToLower(v) || strings.Contains(rest[sign:], ":")) {
+			return span{end + 1, end + 1 + sign, "password"}
+		}
+	}
 	// A line of .pgpass: host:5432:database:user:password
 	if strings.HasPrefix(rest, "543") && at(rest, 4) == ':' && strings.Count(rest, ":") == 3 && endsLine(s, stop) {
 		if start := end + 1 + strings.LastIndexByte(rest, ':') + 1; !placeholder(s[start:stop]) && !isNumber(s[start:stop]) {
 			return span{start, stop, "password"}
 		}
+	}
+	return span{}
+}
+
+// hookKey finds the random part of a path that follows one such as hooks or
+// webhook, in the URL whose host starts at i.
+func hookKey(s string, i int) span {
+	s = ahead(s, i, 512)
+	hooked := false
+	for i = runEnd(s, i, ".:"); at(s, i) == '/'; {
+		start := i + 1
+		i = runEnd(s, start, ".@")
+		part := strings.TrimRight(s[start:i], ".")
+		if hooked && len(part) >= 16 && generated(part) && mixed(part) && !strings.Contains(part, ".") {
+			return span{start, start + len(part), "webhook"}
+		}
+		hooked = hooked || strings.HasSuffix(strings.TrimSuffix(part, "s"), "hook")
 	}
 	return span{}
 }

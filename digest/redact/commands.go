@@ -32,6 +32,8 @@ var commands = [...]struct {
 	{"mysql", "", "-p", attached},
 	{"mysqldump", "", "-p", attached},
 	{"mysqladmin", "", "-p", attached},
+	{"mysqlsh", "", "-p", attached},
+	{"mysqlimport", "", "-p", attached},
 	{"mariadb", "", "-p", attached},
 	{"mariadb-dump", "", "-p", attached},
 	{"7z", "", "-p", attached},
@@ -46,6 +48,7 @@ var commands = [...]struct {
 	{"redis-cli", "", "-a", following},
 	{"valkey-cli", "", "-a", following},
 	{"sqlcmd", "", "-P", following},
+	{"bcp", "", "-P", following},
 	{"ipmitool", "", "-P", following},
 	{"mosquitto_pub", "", "-P", following}, //nolint:misspell // its name
 	{"mosquitto_sub", "", "-P", following}, //nolint:misspell // its name
@@ -57,6 +60,7 @@ var commands = [...]struct {
 	{"ssh-keygen", "", "-N", following},
 	{"docker", "login", "-p", following},
 	{"podman", "login", "-p", following},
+	{"buildah", "login", "-p", following},
 	{"nerdctl", "login", "-p", following},
 	{"skopeo", "login", "-p", following},
 	{"oras", "login", "-p", following},
@@ -64,6 +68,9 @@ var commands = [...]struct {
 	{"az", "login", "-p", following},
 	{"oc", "login", "-p", following},
 	{"cf", "login", "-p", following},
+	{"twine", "upload", "-p", following},
+	{"openssl", "enc", "-k", following},
+	{"nuget", "push", "-k", anySecret},
 	{"gh", "secret", "--body", anySecret},
 	{"gh", "secret", "-b", anySecret},
 	{"aws", "secretsmanager", "--secret-string", anySecret},
@@ -92,6 +99,12 @@ var commands = [...]struct {
 	{"NetworkCredential", "", "", lastString},
 	{"UsernamePasswordCredentials", "", "", lastString},
 	{"BasicAWSCredentials", "", "", lastString},
+	{"AuthenticationHeaderValue", "", "", lastString},
+	{"PlainAuth", "", "", lastString},
+	{"PlainCredentials", "", "", lastString},
+	{"basic", "", "", lastString},
+	{"connect", "", "", lastString},
+	{"Sequelize", "", "", lastString},
 	{"getConnection", "", "", lastString},
 	{"PDO", "", "", lastString},
 	{"mysqli", "", "", lastString},
@@ -155,6 +168,10 @@ func flagEnd(s string, i int, program, verb, flag string) int {
 		switch {
 		case w == "", w == program: // which will be looked at in its turn
 			return 0
+		case isName(w[:len(w)-1]) && w[0] != '-' && strings.IndexByte(",:", w[len(w)-1]) >= 0: // a clause ends
+			return 0
+		case verb == "login" && w == verb: // which takes one host at most
+			verb, plain = "", 0
 		case verb != "":
 			if w == verb {
 				verb, plain = "", -1
@@ -180,10 +197,13 @@ func (m *masker) operand(i int, how operand) span {
 		start++
 	}
 	inside := skipAny(s, start, "\\\"'")
+	// Docker publishes a container's port with -p, and names containers after programs.
+	if port := skipAny(s, inside, digits+"."); how <= following && port > inside && at(s, port) == ':' && isDigit(at(s, port+1)) {
+		return span{}
+	}
 	switch how {
 	case attached:
-		// Docker publishes a container's port with the same flag.
-		if port := skipAny(s, i, digits); start > i || port > i && at(s, port) == ':' {
+		if start > i {
 			return span{}
 		}
 	case anySecret:

@@ -2,38 +2,40 @@ package redact
 
 import "strings"
 
-// headerValue gives the start of the value of the header whose name ends at i,
-// inside any quotes, or 0. The header may be written as on the wire, as a
-// member, or as two arguments.
-func headerValue(s string, i int) int {
-	start := assigned(s, i)
-	if end := pastName(s, i); start == 0 && end > i && at(s, end) == ',' {
+// headerValue gives the start of the value of the header n, inside any quotes,
+// or 0. The header may be written as on the wire, as a member, or as two arguments.
+func headerValue(s string, n name) int {
+	start := assigned(s, n.end)
+	if end := pastName(s, n.end); start == 0 && at(s, end) == ',' && (end > n.end || isQuote(at(s, skipBlanks(s, end+1)))) {
 		start = end + 1
-	} else if start == 0 && at(s, i) == ' ' && isQuote(at(s, i+1)) {
-		start = i
+	} else if start == 0 && at(s, n.end) == ' ' && isQuote(at(s, n.end+1)) {
+		start = n.end
 	}
 	if start == 0 {
 		return 0
 	}
-	start = skipAny(s, start, " \t[{")
+	start = skipAny(s, max(start, nextLine(s, start)), " \t[{")
 	if at(s, start) == 'f' && isQuote(at(s, start+1)) {
 		start++
 	}
 	return skipAny(s, start, "\\\"'`")
 }
 
-// authorization finds the credentials of a header, whatever their scheme.
-func (m *masker) authorization(n name) span {
+// authorization finds the credentials in the value at start, if that is not 0,
+// whatever their scheme.
+func (m *masker) authorization(start int) span {
 	s := m.s
-	start := headerValue(s, n.end)
 	if start == 0 {
 		return span{}
 	}
 	const more = ".+/=~:|%"
 	end := runEnd(ahead(s, start, 64), start, more)
 	scheme := ""
+	if next := nextLine(s, end); next > 0 && end > start && isName(s[start:end]) && !generated(s[start:end]) { // a folded header
+		return m.alone(name{start, end, tell{kind: "token", weight: likely}})
+	}
 	if at(s, end) == ' ' && end > start && end-start <= 24 && isLetter(s[start]) && (!generated(s[start:end]) || isPair(ahead(s, end, 32)[end+1:])) {
-		scheme, start = strings.ToLower(s[start:end]), end+1
+		scheme, start = strings.ToLower(s[start:end]), skipBlanks(s, end)
 		if joined := skipAny(s, start, `"' +.`); strings.ContainsAny(s[start:joined], "+.") && isQuote(s[joined-1]) { // "Basic " + "X"
 			start = joined
 		}

@@ -13,6 +13,8 @@ const (
 	userSlash         // user/password@database
 	echoed            // a word that may be piped into a password prompt
 	secretData        // the data of a Kubernetes Secret
+	valueFirst        // a value whose name follows it
+	jarLine           // the rest of a line in a cookie jar
 )
 
 // leads are fixed texts after which a secret comes, in small letters.
@@ -33,14 +35,23 @@ var leads = [...]struct {
 	{"open.feishu.cn/open-apis/bot/v2/hook/", hookPath},
 	{"api.telegram.org/bot", hookPath},
 	{"api.telegram.org/file/bot", hookPath},
-	{"identified by ", sqlClause},
-	{"identified with ", sqlClause},
-	{"set password for ", sqlClause},
+	{"maker.ifttt.com/", hookPath},
+	{"infura.io/v3/", hookPath},
+	{"alchemy.com/v2/", hookPath},
+	{"identified", sqlClause},
+	{"set password for", sqlClause},
 	{"jdbc:oracle:thin:", userSlash},
 	{"sqlplus ", userSlash},
+	{"sqlldr ", userSlash},
+	{"expdp ", userSlash},
+	{"impdp ", userSlash},
 	{"echo ", echoed},
 	{"printf ", echoed},
-	{"kind: secret\n", secretData},
+	{"data", secretData},
+	{"stringdata", secretData},
+	{"value", valueFirst},
+	{"true\t", jarLine},
+	{"false\t", jarLine},
 	{"パスワード", soonAfter},
 	{"密码", soonAfter},
 	{"密碼", soonAfter},
@@ -71,13 +82,17 @@ func (m *masker) led(i int) span {
 		case soonAfter:
 			return passwordSoon(s, end)
 		case sqlClause:
-			return m.sqlPassword(end - len(" by "))
+			return m.sqlPassword(end)
 		case userSlash:
 			return slashedPassword(s, end)
 		case echoed:
 			return m.piped(end)
 		case secretData:
-			return secretsData(s, end)
+			return secretsData(s, i, end)
+		case valueFirst:
+			return m.namedLater(end)
+		case jarLine:
+			return jarValue(s, end)
 		}
 	}
 	return span{}
@@ -100,9 +115,9 @@ func passwordSoon(s string, i int) span {
 // has "identified by" too, so only capitals vouch for a plain word.
 func (m *masker) sqlPassword(i int) span {
 	s := ahead(m.s, i, 80)
-	for ; i < len(s) && s[i] != '\n'; i++ {
-		for _, word := range [...]string{" BY ", " AS ", " = "} {
-			if !hasPrefixFold(s[i:], word) {
+	for i = skipAny(s, i, " \t\r\n"); i < len(s) && s[i] != '\n'; i++ {
+		for _, word := range [...]string{"BY ", "AS ", "= "} {
+			if s[i-1] > ' ' || !hasPrefixFold(s[i:], word) {
 				continue
 			}
 			where, start := nearby, i+len(word)
@@ -131,28 +146,17 @@ func slashedPassword(s string, i int) span {
 	return span{slash + 1, slash + 1 + len(v), "password"}
 }
 
-// secretsData finds the values under data: in the Kubernetes Secret that goes
-// on at i. They are masked as one, names and all.
-func secretsData(s string, i int) span {
-	head, _, _ := strings.Cut(ahead(s, i, 512)[i-1:], "\n---")
-	for _, member := range [...]string{"\ndata:\n", "\nstringData:\n"} {
-		n := strings.Index(head, member)
-		if n < 0 {
-			continue
-		}
-		start := i - 1 + n + len(member)
-		end, telling := start, false
-		for line := range strings.Lines(s[start:]) {
-			_, v, _ := strings.Cut(strings.TrimSpace(line), ": ")
-			if line[0] != ' ' {
-				break
-			}
-			end += len(line)
-			telling = telling || generated(v) && !placeholder(strings.Trim(v, `"'`))
-		}
-		if telling {
-			return span{skipBlanks(s, start), start + len(strings.TrimRight(s[start:end], " \n")), "secret"}
-		}
+// jarValue finds the value in a line of a cookie jar, which goes on at i with
+// the path, the secure flag, the expiry and the name.
+func jarValue(s string, i int) span {
+	line, _, _ := strings.Cut(ahead(s, i, 4<<10)[i:], "\n")
+	if at(line, 0) != '/' || strings.Count(line, "\t") != 4 {
+		return span{}
 	}
-	return span{}
+	fields := strings.Split(strings.TrimSuffix(line, "\r"), "\t")
+	if !isNumber(fields[2]) || !generated(fields[4]) || placeholder(fields[4]) {
+		return span{}
+	}
+	start := i + strings.LastIndexByte(line, '\t') + 1
+	return span{start, start + len(fields[4]), "cookie"}
 }

@@ -41,7 +41,7 @@ func commonWord(v string) bool {
 	case "true", "false", "null", "nil", "none", "undefined", "yes", "no", "on", "off", "0", "1", "string", "str", "&str", "*string",
 		"number", "boolean", "bool", "text", "varchar", "required", "optional", "missing", "invalid", "incorrect", "expired", "empty",
 		"hidden", "redacted", "changed", "failed", "option", "argument", "header", "headers", "instead", "prompt", "include", "same-origin",
-		"inherit", "disabled", "enabled", "unknown", "authentication":
+		"inherit", "disabled", "enabled", "unknown", "authentication", "nvarchar", "hashed", "parameter":
 		return true
 	}
 	return false
@@ -81,6 +81,12 @@ func isMember(v string) bool {
 }
 
 func isNumber(v string) bool { return strings.Trim(v, "0123456789.,_") == "" }
+
+// isVersion reports whether v is a package's version, such as ^1.2.3-beta.4.
+func isVersion(v string) bool {
+	numbers, rest, _ := strings.Cut(strings.TrimLeft(v, "^~<>=v"), "-")
+	return strings.Count(numbers, ".") == 2 && isNumber(numbers) && len(rest) <= 16
+}
 
 // isID reports whether v is a uuid or has the length of a git hash.
 func isID(v string) bool {

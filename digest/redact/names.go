@@ -65,9 +65,11 @@ var secretWords = [...]struct {
 	{"psw", false, tell{kind: "password", weight: sure}},
 	{"passw", false, tell{kind: "password", weight: sure}},
 	{"psk", false, tell{kind: "password", weight: sure}},
+	{"pword", false, tell{kind: "password", weight: sure}},
 	{"pass", false, tell{kind: "password", weight: likely}},
 	{"pw", false, tell{kind: "password", weight: likely}},
 
+	{"secretid", false, tell{kind: "secret"}}, // Vault's is one; AWS's is a name
 	{"secret", true, tell{kind: "secret", weight: likely}},
 	{"credentials", false, tell{kind: "secret", weight: likely}},
 	{"credential", false, tell{kind: "secret", weight: likely}},
@@ -76,6 +78,7 @@ var secretWords = [...]struct {
 	{"creds", false, tell{kind: "secret"}},
 	{"cred", false, tell{kind: "secret"}},
 	{"secrets", false, tell{kind: "secret"}},
+	{"scrt", false, tell{kind: "secret"}},
 	{"sec", false, tell{kind: "secret"}},
 	{"salt", false, tell{kind: "secret"}},
 	{"pepper", false, tell{kind: "secret"}},
@@ -104,13 +107,19 @@ var secretWords = [...]struct {
 	{"rolekey", false, tell{kind: "key", weight: likely}},
 	{"appkey", false, tell{kind: "key", weight: likely}},
 	{"keydata", false, tell{kind: "key", weight: likely}},
+	{"keymaterial", false, tell{kind: "key", weight: likely}},
 	{"key", false, tell{kind: "key"}},
 	{"keys", false, tell{kind: "key"}},
 	{"sk", false, tell{kind: "key"}},
+	// Glued to any other word, as in ADMINPASS and in bypass, these say little.
+	{"pass", true, tell{kind: "password"}},
+	{"pw", true, tell{kind: "password"}},
+	{"key", true, tell{kind: "key"}},
 
 	{"signature", false, tell{kind: "signature", syntax: inQuery}},
 	{"sig", false, tell{kind: "signature", syntax: inQuery}},
 	{"hmac", false, tell{kind: "signature", syntax: inQuery}},
+	{"ticket", false, tell{kind: "token", syntax: inQuery}},
 	{"code", false, tell{kind: "token", syntax: inQuery}},
 	{"sessionid", true, tell{kind: "cookie", syntax: inPair}},
 	{"sessid", true, tell{kind: "cookie", syntax: inPair}},
@@ -172,7 +181,7 @@ func qualified(t tell, w string, start, end int) tell {
 		t.weight = faint
 	case w == "pwd":
 		t.weight = likely
-	case w[start:] == "PASS", w[start:] == "PW": // in a variable's name these mean nothing else
+	case (w[start:] == "PASS" || w[start:] == "PW") && partsMeet(w, start): // in a variable's name these mean nothing else
 		t.weight = sure
 	case t.kind == "key" && endsInPart(strings.TrimRight(w[:start], "_-"), openKeys[:]):
 		return tell{}

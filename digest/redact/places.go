@@ -13,15 +13,21 @@ func (m *masker) named(n name) span {
 	s := m.s
 	switch n.syntax {
 	case credentials:
-		return m.authorization(n)
+		if x := m.authorization(headerValue(s, n)); x.found() {
+			return x
+		}
+		return m.member(n)
 	case cookies:
-		if x := cookiePairs(s, headerValue(s, n.end)); x.found() {
+		if x := cookiePairs(s, headerValue(s, n)); x.found() {
 			return x
 		}
 		if x := m.cookieMap(n); x.found() {
 			return x
 		}
 	case inQuery, inPair:
+		if n.syntax == inPair && isQuote(at(s, n.end)) && m.labelled(n) { // a browser's list of cookies
+			return m.member(n)
+		}
 		if at(s, n.end) != '=' || n.syntax == inQuery && !followsQueryMark(s, n.start) {
 			return span{}
 		}
@@ -43,6 +49,12 @@ func (m *masker) named(n name) span {
 	if !x.found() {
 		x = m.spaced(n)
 	}
+	if !x.found() && hasPrefixFold(s[n.start:], "cred") {
+		x = m.userAndPassword(max(n.end, assigned(s, n.end)))
+	}
+	if !x.found() && (n.holds() || n.syntax == cookies) {
+		x = m.inExpression(n)
+	}
 	return x
 }
 
@@ -59,6 +71,9 @@ func pastName(s string, end int) int {
 // assigned gives the offset after the sign that assigns to the name that ends
 // at i, or 0.
 func assigned(s string, i int) int {
+	if strings.HasPrefix(s[i:], "?:") { // an optional member
+		return i + len("?:")
+	}
 	i = skipBlanks(s, pastName(s, i))
 	if rest := s[i:]; strings.HasPrefix(rest, "::") || strings.HasPrefix(rest, "==") {
 		return 0
@@ -92,6 +107,9 @@ func (m *masker) assignment(n name) span {
 	if x := m.wrapped(n, start); x.found() {
 		return x
 	}
+	if tag := wordEnd(s, start+2); strings.HasPrefix(s[start:], "!!") && at(s, tag) == ' ' && isName(s[start+2:tag]) { // YAML's !!binary
+		start = tag + 1
+	}
 	if tight {
 		return m.value(start, n.tell, inCommand)
 	}
@@ -109,25 +127,33 @@ func (m *masker) dotted(n name) span {
 	return m.value(end+1, n.tell, inCommand)
 }
 
-// typed finds the X of `str = "X"` and `Optional[str] = "X"`, where a type starts at i.
+// typed finds the X of `str = "X"`, `Optional[str] = "X"` and `{ get; } = "X"`,
+// where a type starts at i.
 func (m *masker) typed(n name, i int) span {
 	s := ahead(m.s, i, 48)
-	end := runEnd(s, i, "&*.?[]<>")
-	if end == i {
+	end, depth, words, last := i, 0, 0, ""
+	for ; at(s, end) != '='; end++ {
+		switch c := at(s, end); {
+		case isWord(c):
+			stop := runEnd(s, end, ".")
+			if depth == 0 {
+				words, last = words+1, s[end:stop]
+			}
+			end = stop - 1
+		case strings.IndexByte("([{<", c) >= 0:
+			depth++
+		case depth > 0 && strings.IndexByte(")]}>", c) >= 0:
+			depth--
+		case strings.IndexByte(" &*?|'", c) < 0 && (depth == 0 || c != ',' && c != ';'):
+			return span{}
+		}
+	}
+	// Any one word is a type behind a colon. Elsewhere it may be the rest of a sentence.
+	annotated := words == 1 && strings.HasSuffix(strings.TrimRight(s[n.end:i], " "), ":")
+	if depth > 0 || !annotated && !commonWord(last) && (words > 0 || at(s, i) != '{') {
 		return span{}
 	}
-	switch typ := s[i:end]; {
-	case typ == "&": // Rust's &'static str
-		end = runEnd(s, skipBlanks(s, runEnd(s, end, "'")), "")
-	case strings.HasPrefix(s[end:], " | "):
-		end = runEnd(s, end+len(" | "), "")
-	case at(s, i-2) != ':' && !commonWord(typ):
-		return span{}
-	}
-	if !strings.HasPrefix(s[end:], " = ") && !strings.HasPrefix(s[end:], `="`) {
-		return span{}
-	}
-	start := skipBlanks(s, skipBlanks(s, end)+1)
+	start := skipBlanks(s, end+1)
 	if x := m.wrapped(n, start); x.found() {
 		return x
 	}
@@ -163,6 +189,12 @@ func (m *masker) below(n name, i int) span {
 	start := nextLine(s, i)
 	if start == 0 {
 		return span{}
+	}
+	if next := nextLine(s, start); next > 0 { // a blank line
+		start = next
+	}
+	if fence := wordEnd(s, start+3); strings.HasPrefix(s[start:], "```") && nextLine(s, fence) > 0 {
+		start = nextLine(s, fence)
 	}
 	where := nearby
 	if c := s[i-1]; c == '|' || c == '>' || c == '-' { // a block of YAML can hold nothing but the value
@@ -216,53 +248,11 @@ func (m *masker) content(n name, i int) span {
 	return m.judge(start, start+len(strings.TrimRight(s[start:end], " \t\r\n")), n.tell, inCode, true)
 }
 
-// member finds the value of a name that is itself the value of a member or an
-// attribute, as in `name: DB_PASSWORD, value: X`, or that heads an object.
-func (m *masker) member(n name) span {
-	s := ahead(m.s, n.end, 200)
-	start := n.start
-	for start > n.start-64 && (isWord(at(s, start-1)) || at(s, start-1) == '.' || at(s, start-1) == '/') {
-		start--
-	}
-	i := assigned(s, n.end)
-	heads := i > 0 && (at(s, skipBlanks(s, i)) == '{' || endsLine(s, i))
-	if !heads && !endsInPart(wordBefore(s, start, " \t\\\"':=>"), []string{"name", "key", "variable", "type"}) {
-		return span{}
-	}
-	if !heads && isQuote(at(s, n.end)) && at(s, n.end+1) == '>' {
-		return m.content(n, n.end)
-	}
-	for i = n.end; i < len(s) && s[i] != '}' && !strings.HasPrefix(s[i:], "/>") && !strings.HasPrefix(s[i:], "\n\n"); i++ {
-		if !isWord(s[i]) || s[i-1] == '\\' && s[i] == 'n' {
-			continue
-		}
-		end := wordEnd(s, i)
-		switch w := s[i:end]; {
-		case at(s, i-1) == '/': // a closing tag
-		case endsInPart(w, []string{"name", "key", "variable"}):
-			return span{} // of the next pair
-		case at(s, i-1) == '<' && (w == "value" || w == "string"):
-			return m.content(n, end)
-		case endsInPart(w, []string{"value", "default"}):
-			if w[0] == '-' && at(s, end) == ' ' {
-				return m.value(end+1, n.tell, afterFlag)
-			}
-			if j := assigned(s, end); j > 0 {
-				return m.value(skipBlanks(s, j), n.tell, inCode)
-			}
-		case heads && !commonWord(w) && w != "type" && w != "sensitive" && !isNumber(w):
-			return span{}
-		}
-		i = end - 1
-	}
-	return span{}
-}
-
 // argument finds a literal beside a name in code: set("name", "X"), name("X"),
 // name || "X" and name == "X".
 func (m *masker) argument(n name) span {
 	s := m.s
-	if at(s, n.end) == '(' {
+	if c := at(s, n.end); c == '(' || c == '{' {
 		return m.literal(n.end+1, n.tell, nearby)
 	}
 	end := pastName(s, n.end)
@@ -279,9 +269,38 @@ func (m *masker) argument(n name) span {
 		return m.literal(start, n.tell, where)
 	}
 	end = skipAny(s, end, ") ")
-	for _, sign := range [...]string{"||", "??", "?:", "or ", "===", "==", "!==", "!=", "{ ", ".unwrap_or("} {
+	for _, sign := range [...]string{"||", "??", "?:", "or ", "===", "==", "!==", "!=", "{ "} {
 		if strings.HasPrefix(s[end:], sign) {
 			return m.literal(skipBlanks(s, end+len(sign)), n.tell, nearby)
+		}
+	}
+	return span{}
+}
+
+// inExpression finds a random literal that is an argument or a default in the
+// rest of the expression, as in get("name").or("X") and name = env("A", "X"),
+// or among the values of an INSERT that has name as a column.
+func (m *masker) inExpression(n name) span {
+	s, _, _ := strings.Cut(ahead(m.s, n.end, 96)[n.end:], "\n")
+	s = m.s[:n.end+len(s)]
+	i, stops := n.end, ",;}"
+	if list := runEnd(s, i, ", \"`"); at(s, list) == ')' {
+		if values := skipAny(m.s, list+1, " \r\n"); hasPrefixFold(m.s[values:], "values") {
+			s, i, stops = ahead(m.s, values, 512), values, ";"
+		}
+	}
+	for depth := 0; i < len(s); i++ {
+		switch c := s[i]; {
+		case c == '(':
+			depth++
+		case c == ')':
+			depth = max(depth-1, 0)
+		case depth == 0 && strings.IndexByte(stops, c) >= 0:
+			return span{}
+		case (c == '"' || c == '\'') && (depth > 0 && strings.IndexByte("(, ", s[i-1]) >= 0 || endsInPart(wordBefore(s, i, " :="), []string{"default"})):
+			if x := m.literal(i, n.tell, nearby); x.found() && mixed(m.s[x.start:x.end]) && !isID(m.s[x.start:x.end]) {
+				return x
+			}
 		}
 	}
 	return span{}
@@ -308,24 +327,67 @@ func defaultArgument(s string, i int) int {
 func (m *masker) spaced(n name) span {
 	s := m.s
 	w, i := s[n.start:n.end], skipBlanks(s, pastName(s, n.end))
-	if w[0] == '-' {
-		if next := nextLine(s, n.end); next > 0 && at(s, i) == '\\' || at(s, i-1) == '\\' && next > 0 {
-			i = next
-		} else if next > 0 {
-			return m.below(n, n.end)
+	if next := nextLine(s, n.end); next > 0 {
+		if w[0] != '-' || at(s, i) != '\\' && at(s, i-1) != '\\' {
+			return m.alone(n)
 		}
+		i = next
 	}
 	switch c := at(s, i); {
+	case n.holds() && (at(s, n.end) == ',' || at(s, n.end) == ';') && (n.start == 0 || s[n.start-1] == '\n'): // a row of CSV
+		return m.value(n.end+1, n.tell, nearby)
 	case at(s, i-1) != ' ' && at(s, i-1) != '\t' && at(s, i-1) != '\n':
 		return span{}
 	case w[0] == '-' && isQuote(c), strings.HasPrefix(w, "--") && c != '-':
 		return m.value(i, n.tell, afterFlag)
-	case c == '|', c == '-' && at(s, i+1) == ' ':
-		return m.value(skipBlanks(s, i+1), n.tell, nearby)
-	case n.inner:
+	}
+	for _, sign := range [...]string{"|", "- ", "-> ", "→", "– ", "— "} {
+		if strings.HasPrefix(s[i:], sign) {
+			return m.value(skipBlanks(s, i+len(sign)), n.tell, nearby)
+		}
+	}
+	if n.inner {
 		return span{}
 	}
+	if j := afterRemark(s, i); j > 0 {
+		if x := m.value(j, n.tell, nearby); x.found() {
+			return x
+		}
+	}
 	return m.value(afterVerb(s, i), n.tell, inProse)
+}
+
+// userAndPassword finds the X of "admin / X" and "are admin:X" at i.
+func (m *masker) userAndPassword(i int) span {
+	s := ahead(m.s, i, 96)
+	if i = skipBlanks(s, i); strings.HasPrefix(s[i:], "are ") {
+		i += len("are ")
+	}
+	end := runEnd(s, i, ".@")
+	if end == i || !strings.HasPrefix(s[end:], " / ") && (at(s, end) != ':' || !isWord(at(s, end+1))) {
+		return span{}
+	}
+	return m.value(skipAny(s, end, " /:"), aPassword(), nearby)
+}
+
+// alone finds a value on the line after a name that has no sign behind it. A
+// list of names looks the same, so the value must be random unless n is a flag.
+// Dashes behind the name end the header of a PEM block.
+func (m *masker) alone(n name) span {
+	x := m.below(n, n.end)
+	if v := m.s[x.start:x.end]; m.s[n.start] != '-' && (isName(v) || !generated(v) || !mixed(v) || isID(v)) || m.s[n.end-1] == '-' {
+		return span{}
+	}
+	return x
+}
+
+// afterRemark skips the "(staging): " or "for me: " of a prompt or a label, or gives 0.
+func afterRemark(s string, i int) int {
+	remark, _, found := strings.Cut(ahead(s, i, 64)[i:], ": ")
+	if c := at(s, i); !found || strings.Contains(remark, "\n") || c != '(' && c != '[' && !strings.HasPrefix(remark, "for ") {
+		return 0
+	}
+	return skipBlanks(s, i+len(remark)+1)
 }
 
 // afterVerb skips the "is" or "for the database is" of a sentence that gives a secret.
@@ -333,15 +395,17 @@ func afterVerb(s string, i int) int {
 	for j, n := i, 0; n < 5; n++ {
 		end := wordEnd(s[:min(len(s), j+32)], j)
 		switch w := s[j:end]; {
-		case w == "is" || w == "was" || w == "to" || w == "ist" || w == "es" || w == "est":
-			if at(s, end) == ':' {
+		case w == "is" || w == "was" || w == "be" || w == "to" || w == "ist" || w == "es" || w == "est":
+			if strings.HasPrefix(s[end:], " now ") {
+				end += len(" now")
+			} else if at(s, end) == ':' {
 				end++
 			}
 			if next := skipBlanks(s, end); next > end {
 				return next
 			}
 			return i
-		case at(s, end) != ' ', n == 0 && w != "for" && w != "of" && w != "on":
+		case at(s, end) != ' ', n == 0 && w != "for" && w != "of" && w != "on" && w != "will" && w != "should":
 			return i
 		}
 		j = end + 1

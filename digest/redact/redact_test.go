@@ -52,7 +52,7 @@ func FuzzMask(f *testing.F) {
 }
 
 func BenchmarkMask(b *testing.B) {
-	for _, unit := range []string{"Then run the tests in cart/total.go again. ", "x", "token=", "token=a.", `token="`, "a://", "eyJaaaaaaaaa ", "-----BEGIN PRIVATE KEY-----", "password is ", "curl -u ", "cookie=", "name: token ", "<token>", "curl -a ", "sk-a.", "echo ", "a:", "Authorization: a b="} {
+	for _, unit := range []string{"Then run the tests in cart/total.go again. ", "x", "token=", "token=a.", `token="`, "a://", "eyJaaaaaaaaa ", "-----BEGIN PRIVATE KEY-----", "password is ", "curl -u ", "cookie=", "name: token ", "<token>", "curl -a ", "sk-a.", "echo ", "a:", "Authorization: a b=", "value: ", "data:\n ", "token('", "token) values ", "true\t"} {
 		s := strings.Repeat(unit, 1<<20/len(unit))
 		b.Run(unit, func(b *testing.B) {
 			b.SetBytes(int64(len(s)))

@@ -33,7 +33,7 @@ func (m *masker) value(i int, t tell, where place) span {
 		return span{}
 	}
 	// A call or an index is code, and may have a secret among its arguments.
-	if n := runEnd(ahead(s, start, 128), start, ".:&"); where != certain && (at(s, n) == '(' || at(s, n) == '[' || at(s, n) == '<' || at(s, n) == '{') && isCallee(s[start:n]) {
+	if n := runEnd(ahead(s, start, 128), start, ".:&"); where != certain && (at(s, n) == '(' || at(s, n) == '[' || at(s, n) == '<' || at(s, n) == '{') && (isCallee(s[start:n]) || strings.HasSuffix(s[:start], "= ")) && !leftOpen(s, n) {
 		return span{}
 	}
 	end = bareEnd(s, start, where)
@@ -45,6 +45,12 @@ func (m *masker) value(i int, t tell, where place) span {
 }
 
 func isCallee(w string) bool { return !generated(w) || !mixed(w) || strings.Contains(w, ".") }
+
+// leftOpen reports whether only a random string follows the bracket at i on its line.
+func leftOpen(s string, i int) bool {
+	end := runEnd(ahead(s, i, 64), i+1, "!@#$%^&*+/;")
+	return endsLine(s, end) && generated(s[i:end]) && mixed(s[i:end])
+}
 
 // literal is value for a place where only a quoted one counts.
 func (m *masker) literal(i int, t tell, where place) span {
@@ -95,6 +101,9 @@ func bareEnd(s string, start int, where place) int {
 	end := start
 	for ; end < len(s); end++ {
 		c := s[end]
+		if (c == '\'' || c == '\\' && strings.IndexByte("nrtu", at(s, end+1)) < 0) && isWord(at(s, end-1)) && isWord(at(s, end+1)) {
+			continue
+		}
 		if c <= ' ' || isQuote(c) || c == '\\' || c == '<' && at(s, end+1) == '/' || (c == ';' || c == '&' || c == ',') && separates(s[end:]) ||
 			c >= 0xE2 && c < 0xF0 { // wide punctuation, and scripts without spaces
 			break
@@ -116,9 +125,10 @@ func separates(s string) bool {
 	return n == 1 || at(s, n) == '=' || strings.HasPrefix(s, "&amp;")
 }
 
-// isCode reports whether v is a type, a path or the name of a variable.
+// isCode reports whether v is a type, a path, a version or the name of a variable.
 func (m *masker) isCode(v string, quoted bool) bool {
-	if commonWord(v) || isPath(v) || v[0] == ' ' { // the last is code between two strings
+	rule, _, _ := strings.Cut(v, "|")                                                                   // of a validator: required|min:8
+	if commonWord(rule) && len(rule) > 3 || commonWord(v) || isPath(v) || isVersion(v) || v[0] == ' ' { // the last is code between two strings
 		return true
 	}
 	return isName(v) && (m.index.tellOf(v).holds() && !generated(v) || !quoted && strings.Contains(v, ".") || strings.Contains(v, "_") && v == strings.ToUpper(v))
