@@ -30,9 +30,9 @@ func installClients(cache, version string) (env []string, err error) {
 	}
 	clients := []npmClient{{clientVar, "@anthropic-ai/claude-code", version, "@anthropic-ai/claude-code-linux-*/claude"}}
 	if version == pinnedClient {
-		node, err := exec.Command("node", "-p", "process.execPath").Output()
+		node, err := exec.Command("node", "-p", "parseInt(process.versions.node) >= 20 ? process.execPath : process.exit(1)").Output()
 		if err != nil {
-			return nil, fmt.Errorf("finding node, which runs Gemini CLI: %w", err)
+			return nil, fmt.Errorf("finding node 20 or later, which Gemini CLI needs: %w", err)
 		}
 		env = append(env, nodeVar+"="+strings.TrimSpace(string(node)))
 		clients = append(clients,

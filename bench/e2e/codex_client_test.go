@@ -171,6 +171,8 @@ func (c *codex) thread(method string, params args) *codexSession {
 	return s
 }
 
+func (c *codex) tool(name string) string { return "mcp__carryover__" + name }
+
 func (c *codex) transcript(id string) string {
 	return c.w.largest(filepath.Join(c.w.home, ".codex", "sessions", "*", "*", "*", "rollout-*"+id+".jsonl"))
 }

@@ -98,6 +98,8 @@ type geminiSession struct {
 func (g gemini) open() conversation            { return g.resume("") }
 func (g gemini) resume(id string) conversation { return &geminiSession{g.w, id} }
 
+func (g gemini) tool(name string) string { return "mcp_carryover_" + name }
+
 // transcript steps over the stubs that each resume leaves.
 func (g gemini) transcript(id string) string {
 	return g.w.largest(filepath.Join(g.w.home, ".gemini", "tmp", "*", "chats", "session-*"+id[:8]+".jsonl"))

@@ -2,7 +2,12 @@
 
 package e2e
 
-import "testing"
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
 
 func TestGeminiDigestWaitsForTheNextPrompt(t *testing.T) {
 	w := newWorld(t)
@@ -33,4 +38,18 @@ func TestGeminiSubagentLeavesItsParentsDigest(t *testing.T) {
 	wantIn(t, parent.digest(t), droppedRule)
 	wantIn(t, parent.context(), note)
 	w.wantQuietLog()
+}
+
+func TestGeminiGoesOnWithoutTheBinary(t *testing.T) {
+	w := newWorld(t)
+	g := w.withGemini()
+	path, name := filepath.Join(w.home, ".gemini", "settings.json"), filepath.Base(os.Getenv(binaryVar))
+	settings := string(w.contents(path))
+	wantIn(t, settings, "/"+name+"' hook")
+	w.write(path, strings.ReplaceAll(settings, "/"+name+"' hook", "/gone' hook"))
+	if turn := g.open().ask(mainTask, bash("echo $((6*7))"), say("Added.")); len(turn.requests) != 2 || turn.result != "Added." {
+		t.Errorf("%d requests, and the result %q", len(turn.requests), turn.result)
+	} else {
+		wantIn(t, turn.last().context(), "Output: 42")
+	}
 }

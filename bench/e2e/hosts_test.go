@@ -20,6 +20,7 @@ type otherHost interface {
 	open() conversation
 	resume(session string) conversation
 	transcript(session string) string
+	tool(name string) string // how the model calls one of our MCP server's
 }
 
 // conversation is one session of an otherHost.
@@ -208,6 +209,41 @@ func TestOtherHostsAreToldWhatClaudeCodeLearned(t *testing.T) {
 		turn := host.open().ask(mainTask, bash("ls"), bash("echo deploy"), say("Added."))
 		wantNotIn(t, turn.requests[1].context(), rule)
 		wantIn(t, turn.last().context(), rule, lesson)
+	})
+}
+
+func TestOtherHostsTeachClaudeCodeAndSearch(t *testing.T) {
+	const rule = "Never run echo deploy without asking me first."
+	onOtherHosts(t, func(t *testing.T, w *world, host otherHost) {
+		w.carryover("init", "--yes")
+		w.env = append(w.env, "CARRYOVER_LESSONS=always", "CARRYOVER_GATE=off")
+		w.withFailure(host).close()
+		c := host.open()
+		c.ask(mainTask, say("Added."))
+		turn := c.ask(rule,
+			call(host.tool("lesson"), args{"kind": "rule", "moment": "run echo deploy", "quote": rule, "lesson": "Ask first"}),
+			call(host.tool("lesson"), args{"kind": "rule", "moment": "always", "quote": "Push whenever you like", "lesson": "Push freely"}),
+			call(host.tool("recall"), args{"query": "stale fixtures"}), say("Understood."))
+		c.close()
+		wantIn(t, turn.requests[1].context(), "Kept as ")
+		wantIn(t, turn.requests[2].context(), "not kept: ")
+		wantNotIn(t, turn.requests[2].context(), checkError)
+		wantIn(t, turn.last().context(), checkError)
+
+		turn = w.open().ask("Ship it.", bash("echo deploy"), say("May I?"))
+		wantNotIn(t, turn.first().context(), rule, "Push freely")
+		wantIn(t, turn.last().context(), rule, "Ask first")
+		w.wantQuietLog()
+	})
+}
+
+func TestOtherHostsPassDoctor(t *testing.T) {
+	onOtherHosts(t, func(t *testing.T, w *world, host otherHost) {
+		w.withFailure(host).close()
+		report := w.doctor()
+		if !strings.Contains(report, "are approved") && !strings.Contains(report, "trusts this folder") {
+			t.Errorf("neither approval nor trust is reported:\n%s", report)
+		}
 	})
 }
 
