@@ -52,11 +52,8 @@ func (h *hook) leftOver(project string, pending int) string {
 	program := cmp.Or(h.program(), "carryover")
 	var parts []string
 	if end := journal.LastEnd(h.Store, project); end.Detail != "" && end.Session != h.session {
-		id := end.Session
-		if len(id) == len("01234567-0123-0123-0123-0123456789ab") {
-			id = id[:8]
-		}
-		parts = append(parts, "The last session here left "+end.Detail+" (see `"+program+" digest "+id+" --boundary 0`).")
+		// The id is whole: those of Codex start with the time, and so may start alike.
+		parts = append(parts, "The last session here left "+end.Detail+" (see `"+program+" digest "+end.Session+" --boundary 0`).")
 	}
 	if pending > 0 {
 		parts = append(parts, "Pending here: "+wording.Count(pending, "memory file")+" with no note (see `"+program+" pending`).")
