@@ -1,10 +1,7 @@
 package hooks
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -56,12 +53,16 @@ func (g *geminiTalk) compact() {
 // hostRig is a rig whose session is of another host, which the user has named.
 type hostRig struct {
 	*rig
-	talk   conversation
-	folder transcript.Folder
+	talk    conversation
+	folder  transcript.Folder
+	forCues bool // send runs the hook that `init --cues` adds
 }
 
-func newHostRig(t *testing.T, host transcript.Host) *hostRig {
-	r := &hostRig{rig: newRig(t), talk: &codexTalk{Codex: fake.NewCodex(otherSession, nil)}}
+func newHostRig(t *testing.T, host transcript.Host) *hostRig { return onHost(newRig(t), host) }
+
+func onHost(base *rig, host transcript.Host) *hostRig {
+	t := base.t
+	r := &hostRig{rig: base, talk: &codexTalk{Codex: fake.NewCodex(otherSession, nil)}}
 	if host == transcript.Gemini {
 		r.talk = &geminiTalk{Gemini: fake.NewGemini(otherSession)}
 	}
@@ -85,7 +86,7 @@ func onOtherHosts(t *testing.T, test func(*testing.T, *hostRig)) {
 	}
 }
 
-// send saves the transcript, and runs the hook that init registers first for an
+// send saves the transcript, and runs the hook that init registers for an
 // event, which has Claude Code's name.
 func (r *hostRig) send(event string, more ...fake.Fields) string {
 	r.path = r.talk.Save(r.t, r.folder.Dir)
@@ -95,17 +96,10 @@ func (r *hostRig) send(event string, more ...fake.Fields) string {
 func (r *hostRig) sendUnsaved(event string, more ...fake.Fields) string {
 	host := r.folder.Host
 	for _, e := range EventsOf(host) {
-		if protocolOf(host).translate(e.Name) != event {
-			continue
+		if protocolOf(host).translate(e.Name) == event && e.Cues == r.forCues {
+			fields := fake.Fields{"session_id": otherSession}
+			return r.fireAs([]string{"--host", host.String(), e.Arg()}, e.Name, append([]fake.Fields{fields}, more...)...)
 		}
-		payload := fake.Fields{"hook_event_name": e.Name, "session_id": otherSession, "transcript_path": r.path, "cwd": r.Cwd}
-		for _, fields := range more {
-			maps.Copy(payload, fields)
-		}
-		data, _ := json.Marshal(payload)
-		var out strings.Builder
-		Run(r.env, []string{"--host", host.String(), e.Arg()}, bytes.NewReader(data), &out)
-		return out.String()
 	}
 	r.t.Errorf("%s has no %s", host, event)
 	return ""
@@ -424,5 +418,36 @@ func TestAGeminiLessonLastsOnlyIfItsSessionWasTyped(t *testing.T) {
 		if strings.Contains(r.notes(), "Prefer pnpm") != typed {
 			t.Errorf("typed %v: %s", typed, r.notes())
 		}
+	}
+}
+
+func TestACopyOfAnOldDigestInGeminisTailIsNoDelivery(t *testing.T) {
+	r := newHostRig(t, transcript.Gemini)
+	g, _ := r.talk.(*geminiTalk)
+	r.fail()
+	g.compact()
+	g.Agent("Done.")
+	g.last = g.User("Go on", contextOf(r.send("UserPromptSubmit")))
+	g.Shell("make lint", "error: unused variable", 1)
+	r.wantSilence(r.run("ls", ""))
+	tail := g.last
+	g.Agent("It fails.")
+	g.Compact("<state_snapshot>Less still.</state_snapshot>", tail)
+	r.expect(r.run("ls", ""), staleError, "!unused variable")
+}
+
+func TestOtherHostsGetAFoldersCuesAtAnEdit(t *testing.T) {
+	for host, edit := range map[transcript.Host]fake.Fields{
+		transcript.Codex:  {"tool_name": "apply_patch", "tool_input": fake.Fields{"command": "*** Begin Patch\n*** Add File: till/a.go\n+a\n*** End Patch"}},
+		transcript.Gemini: {"tool_name": "write_file", "tool_input": fake.Fields{"file_path": "till/a.go"}},
+	} {
+		t.Run(host.String(), func(t *testing.T) {
+			checkout := newCueRig(t)
+			checkout.cues("till", "", centsCue)
+			r := onHost(checkout.rig, host)
+			r.forCues = true
+			r.expect(contextOf(r.send("PostToolUse", edit)), centsCue, centsFact)
+			r.wantSilence(r.send("PostToolUse", edit))
+		})
 	}
 }

@@ -38,7 +38,10 @@ func (r *rig) save() *rig {
 }
 
 // fire runs a hook and returns its stdout.
-func (r *rig) fire(event string, more ...fake.Fields) string {
+func (r *rig) fire(event string, more ...fake.Fields) string { return r.fireAs(nil, event, more...) }
+
+// fireAs is fire for a hook that was registered with arguments.
+func (r *rig) fireAs(args []string, event string, more ...fake.Fields) string {
 	payload := fake.Fields{"hook_event_name": event, "session_id": r.Session, "transcript_path": r.path, "cwd": r.Cwd}
 	for _, fields := range more {
 		maps.Copy(payload, fields)
@@ -48,7 +51,7 @@ func (r *rig) fire(event string, more ...fake.Fields) string {
 		r.t.Error(err)
 	}
 	var out strings.Builder
-	Run(r.env, nil, bytes.NewReader(data), &out)
+	Run(r.env, args, bytes.NewReader(data), &out)
 	return out.String()
 }
 
