@@ -151,6 +151,9 @@ func (cmd *linkCmd) report(a *app, w workplace, known []projects.Project, projec
 
 func (a *app) listPaths(p *ui.Printer, known []projects.Project, paths []string) {
 	for _, path := range paths {
-		p.Line("  ", a.tilde(shown(path)), "  ", p.Faint(projects.Sum(known, path).Holdings()))
+		// An empty submodule goes with its repository, and needs no line.
+		if held := projects.Sum(known, path); held.Path != "" || links.Top(path) == path {
+			p.Line("  ", a.tilde(shown(path)), "  ", p.Faint(held.Holdings()))
+		}
 	}
 }

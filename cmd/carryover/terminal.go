@@ -39,9 +39,10 @@ func shown(s string) string { return redact.Clean(s) }
 // paced returns a progress bar that is redrawn no faster than an eye can follow.
 func paced(p *ui.Printer) func(label string, done, total int64) {
 	var drawn time.Time
+	var step string
 	return func(label string, done, total int64) {
-		if done >= total || time.Since(drawn) > 50*time.Millisecond {
-			drawn = time.Now()
+		if done >= total || label != step || time.Since(drawn) > 50*time.Millisecond {
+			drawn, step = time.Now(), label
 			p.Progress(label, done, total)
 		}
 	}

@@ -9,6 +9,7 @@
 package exchange
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -108,13 +109,15 @@ func (y Syncer) Sync(ctx context.Context) (Result, error) {
 }
 
 func (y Syncer) lock(ctx context.Context) (unlock func(), err error) {
-	y.Progress("Waiting for another sync", 0, 1)
-	ctx, cancel := context.WithTimeout(ctx, lockWait)
-	defer cancel()
-	if unlock, err = y.Store.Lock(ctx, "sync"); errors.Is(err, store.ErrLocked) {
-		err = fmt.Errorf("another sync is running: %w", err)
+	for _, wait := range []time.Duration{0, lockWait} {
+		limited, cancel := context.WithTimeout(ctx, wait)
+		unlock, err = y.Store.Lock(limited, "sync")
+		if cancel(); !errors.Is(err, store.ErrLocked) {
+			return unlock, err
+		}
+		y.Progress("Waiting for another sync", 0, 1)
 	}
-	return unlock, err
+	return nil, fmt.Errorf("another sync is running: %w", err)
 }
 
 // rounds starts again for as long as another machine is first to push.
@@ -134,7 +137,7 @@ func (r *run) rounds(ctx context.Context) error {
 		r.state.Redactions = r.redactions.ID()
 	}
 	data, saveErr := json.Marshal(r.state)
-	return errors.Join(err, saveErr, r.Store.WriteCache(statePath(r.Store), data), r.clone.trim(ctx))
+	return cmp.Or(err, errors.Join(saveErr, r.Store.WriteCache(statePath(r.Store), data), r.clone.trim(ctx)))
 }
 
 func (r *run) round(ctx context.Context) (err error) {

@@ -106,6 +106,22 @@ func TestASessionContinuedOnBothKeepsBothEnds(t *testing.T) {
 	f.inStep(a, b)
 }
 
+// The first machine's host still has the shorter copy, which is no truncation.
+func TestASessionResumedElsewhereIsOneHistory(t *testing.T) {
+	f := newForge(t)
+	a, b := f.machine(), f.machine()
+	s := a.session("s1", "Add coupons")
+	a.sync()
+	b.sync()
+	b.work(s, 100)
+	for _, m := range []*machine{b, a, b, a} {
+		m.sync()
+		m.sweep()
+		m.has("s1", s.String())
+	}
+	f.inStep(a, b)
+}
+
 func TestSessionsOfOtherHosts(t *testing.T) {
 	f := newForge(t)
 	a, b := f.machine(), f.machine()

@@ -58,6 +58,22 @@ func TestMachinesThatPushAtOnceAllSucceed(t *testing.T) {
 	f.inStep(machines...)
 }
 
+func TestOneStoreSyncsOnceAtATime(t *testing.T) {
+	a := newForge(t).machine()
+	a.note(pin("Prices are in cents"))
+	unlock, err := a.lock(t.Context())
+	a.must(err)
+	var steps []string
+	a.Progress = func(label string, _, _ int64) {
+		if steps = append(steps, label); len(steps) == 1 {
+			unlock()
+		}
+	}
+	if a.sync(); !slices.Equal(slices.Compact(steps), []string{"Waiting for another sync", "Fetching", "Sending"}) {
+		t.Errorf("the steps were %q", steps)
+	}
+}
+
 func TestARefusedPushLosesNothing(t *testing.T) {
 	f := newForge(t)
 	a, b := f.machine(), f.machine()
