@@ -76,13 +76,41 @@ func (m matcher) matches(n Note) bool {
 
 func (n Note) awaitsOutput() bool { return n.Moment == OnError || n.Kind == Trap }
 
-// startsWith compares whole words. A program that is named without a folder is
-// that program in any folder.
+// startsWith compares whole words. Arguments may stand between those from the
+// first option on, so `git push --force` is also `git push origin --force`. A
+// program that is named without a folder is that program in any folder.
 func startsWith(command, words []string) bool {
-	if len(words) == 0 || len(command) < len(words) || !slices.Equal(command[1:len(words)], words[1:]) {
+	lead := leading(words)
+	if len(lead) == 0 || len(command) < len(lead) || !slices.Equal(command[1:len(lead)], lead[1:]) {
 		return false
 	}
+	for _, word := range words[len(lead):] {
+		if !slices.Contains(command[len(lead):], word) {
+			return false
+		}
+	}
 	return path.Clean(command[0]) == path.Clean(words[0]) || path.Base(command[0]) == words[0]
+}
+
+// leading returns a command's words before its first option.
+func leading(words []string) []string {
+	for i := 1; i < len(words); i++ {
+		if strings.HasPrefix(words[i], "-") {
+			return words[:i]
+		}
+	}
+	return words
+}
+
+// oncePerQuote leaves out a lesson whose quote an earlier one has, under another moment.
+func oncePerQuote(list []Note) []Note {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(list, func(n Note) bool {
+		key := n.quoteKey()
+		again := seen[key]
+		seen[key] = key != ""
+		return again
+	})
 }
 
 // covers reads a glob as .gitignore does: one without a slash applies at any

@@ -20,6 +20,8 @@ func TestWhenANoteIsDue(t *testing.T) {
 		{"run npm", "", []Occasion{run("cd web && CI=1 npm i | tail"), run("sudo npm i"), run("/usr/bin/npm"), run("(npm i)")},
 			[]Occasion{run("pnpm i"), run("echo 'npm i'"), run("npmrc"), run("cat <<E\nnpm i\nE"), edit("npm"), gave("npm")}},
 		{"run git push", "", []Occasion{run(`git "push" origin`)}, []Occasion{run("git"), run("git pushy"), run("git log push")}},
+		{"run git push --force", "", []Occasion{run("git push --force"), run("git push origin main --force")},
+			[]Occasion{run("git push"), run("git push --force-with-lease"), run("git clean --force")}},
 		{"run tee", "", []Occasion{run("make | tee log"), run("echo $(tee x)")}, []Occasion{run("echo tee")}},
 		{"run cd", "", []Occasion{run("cd web && ls")}, []Occasion{run("ls cd")}},
 		{"run sudo rm", "", []Occasion{run("sudo rm x")}, []Occasion{run("rm x")}},
@@ -45,5 +47,17 @@ func TestWhenANoteIsDue(t *testing.T) {
 				t.Errorf("%s %s at %.80q: %d notes, %v", c.moment, c.quote, o.Command+o.File+o.Output, len(list), err)
 			}
 		}
+	}
+}
+
+func TestOneQuoteIsToldOnceAtACall(t *testing.T) {
+	m := newMachine(t)
+	m.learn(rule("run npm", usePnpm, 1))
+	m.learn(rule("run npm install", usePnpm, 1))
+	m.learn(rule("run npm", "Ask before you add a package.", 2))
+	m.add(Note{Text: "one pin", Moment: "run npm"})
+	m.add(Note{Text: "another", Moment: "run npm"})
+	if due, err := Due(m.Store, shop, Occasion{Command: "npm install"}); err != nil || len(due) != 4 {
+		t.Errorf("%+v, %v", due, err)
 	}
 }

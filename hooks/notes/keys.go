@@ -65,7 +65,7 @@ func (b *book) table(stamp []byte) []byte {
 			keys = append(keys, keyStanding, keyFolder+n.Path)
 		}
 		if verb, arg := n.Moment.split(); verb == verbRun {
-			keys = append(keys, commandKey(commandWords(arg)))
+			keys = append(keys, commandKey(leading(commandWords(arg))))
 		}
 		for _, needle := range n.needles() {
 			gram := rarestGram(&t, needle)

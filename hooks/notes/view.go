@@ -45,7 +45,7 @@ func Standing(s store.Store, project string, folders ...string) (list []Note, mo
 // Due returns the notes whose moment an occasion is, in the order of Standing.
 func Due(s store.Store, project string, o Occasion) ([]Note, error) {
 	var m *matcher
-	return gather(s, project, false, func(c cache) (found []Note) {
+	due, err := gather(s, project, false, func(c cache) (found []Note) {
 		if m == nil {
 			m = new(newMatcher(project, o))
 		}
@@ -56,6 +56,7 @@ func Due(s store.Store, project string, o Occasion) ([]Note, error) {
 		}
 		return found
 	})
+	return oncePerQuote(due), err
 }
 
 // Latest returns a project's newest hundred notes of any moment, and those of
