@@ -37,8 +37,13 @@ func (q *queue) apply(r *Record) {
 	case "popAll":
 		q.Waiting = nil
 	case "remove":
-		// A slash command waits for the turn's end, and lets later words pass.
-		if item, ok := q.take(r.queued, func(text string) bool { return !isSlashCommand(text) }); ok && !item.Delivered {
+		// A slash command waits for the turn's end, and lets later words pass. So
+		// does the client's own text, which old clients take out without a record.
+		item, ok := q.take(r.queued, func(text string) bool { return !isSlashCommand(text) && !isMachineText(text) })
+		if !ok {
+			item, ok = q.take(r.queued, func(text string) bool { return !isSlashCommand(text) })
+		}
+		if ok && !item.Delivered {
 			q.Removed = newest(append(q.Removed, item.Text), maxQueued)
 			r.Notices = noticesIn(item.Text)
 			deliver(r, item.Text)

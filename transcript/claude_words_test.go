@@ -133,6 +133,11 @@ func TestWords(t *testing.T) {
 			s.User("four")
 			s.Queue("enqueue", "still waiting")
 		}, []Words{{Place: MidTurn, Text: "one"}, {Place: MidTurn, Text: "two"}, {Place: MidTurn, Text: "three"}, {Text: "four"}}},
+		"behind a notice that left the queue unrecorded": {func(s *fake.Transcript) {
+			s.Queue("enqueue", `{"task_id":"b1"}`)
+			s.Queue("enqueue", "one")
+			s.Queue("remove", "")
+		}, []Words{{Place: MidTurn, Text: "one"}}},
 		"queue of a killed client": {func(s *fake.Transcript) {
 			s.Queue("enqueue", "never delivered")
 			s.User("again")
