@@ -64,6 +64,7 @@ const (
 	refused
 	longAgo
 	runAgain
+	newerLink
 	script
 	shownAbove
 	noRoom
@@ -83,6 +84,7 @@ func (o objection) String() string {
 		refused:    "it was refused",
 		longAgo:    "much has been run since",
 		runAgain:   "a later command ran it again",
+		newerLink:  "the summary has a later link of its kind",
 		script:     "it is a script, which is not typed again",
 		shownAbove: "another line has it",
 		noRoom:     "there is no room for it",

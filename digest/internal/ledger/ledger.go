@@ -35,6 +35,7 @@ type Ledger struct {
 	Session   string
 	Root      string // the folder in which the session began
 	Cwd       string
+	Branch    string
 	Headless  bool // a program drives the host
 	Delegated bool // it is a subagent's, and so has none of the user's messages
 
@@ -87,7 +88,7 @@ func (l *Ledger) Fold(r *transcript.Record) {
 		if r.Cwd != "" && r.Cwd != l.Cwd {
 			l.Cwd = slashed(r.Cwd)
 		}
-		l.Session = cmp.Or(r.Session, l.Session)
+		l.Session, l.Branch = cmp.Or(r.Session, l.Session), cmp.Or(r.Branch, l.Branch)
 	}
 }
 

@@ -1,6 +1,8 @@
 package ledger
 
 import (
+	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -27,11 +29,18 @@ type Run struct {
 	Steps   []string // the words of each simple command in it that does work
 	Script  bool     // it is too long, or of several lines, and so Command is not what was typed
 	Times   int
-	Worked  bool // some run of it ended without an error
-	Clean   bool // this one did
-	Failed  bool
-	Tail    string // the end of its output, if it failed
+	Chore   bool // a step moves, makes or removes files
+	// Worked is where it last ended without an error. It is zero if it never did,
+	// or if a path that it names has since been moved or removed.
+	Worked Place
+	Clean  bool // this run ended without an error
+	Hidden bool // a pipe or a later step hid the exit status of its work
+	Failed bool
+	Tail   string // the end of its output, if it failed
 }
+
+// Place is where a command ran.
+type Place struct{ Dir, Branch string }
 
 // Link is an address that a command printed, or that the host recorded.
 type Link struct {
@@ -53,28 +62,31 @@ func (l *Ledger) foldRun(r transcript.Result) {
 	}
 	run := Run{Origin: l.Now, Command: Line(script.Core, maxCommand), Times: 1}
 	run.Script = len(script.Core) > maxCommand || strings.Contains(script.Core, "\n")
-	blamed := false // only work decides the exit status
+	run.Hidden = !slices.ContainsFunc(script.Steps, func(s shell.Step) bool { return s.Decides && s.Effect == shell.Works })
 	for _, step := range script.Steps {
 		if step.Effect == shell.Works && len(run.Steps) < maxSteps {
 			run.Steps, run.Dir = append(run.Steps, Line(strings.Join(step.Words, " "), maxCommand)), resolve(l.Cwd, step.Dir)
+			run.Chore = run.Chore || step.IsChore()
+		}
+		for _, gone := range step.Removes() {
+			l.outdate(resolve(resolve(l.Cwd, step.Dir), gone))
 		}
 	}
-	if r.IsError && !r.Benign() {
-		blamed = slices.ContainsFunc(script.Steps, func(s shell.Step) bool { return s.Decides && s.Effect == shell.Works })
-	}
+	blamed := r.IsError && !r.Benign() && !run.Hidden
 	// A mark of failure may be part of a file or a log that was shown.
 	shows := script.Has(shell.Shows)
 	run.Failed = blamed && (!shows || outcome.Failed(output)) || !shows && outcome.Failed(output)
-	run.Clean = !run.Failed && !r.IsError
-	run.Worked = run.Clean
+	if run.Clean = !run.Failed && !r.IsError; run.Clean {
+		run.Worked = Place{run.Dir, l.Branch}
+	}
 	if run.Failed {
 		run.Tail = outcome.Tail(redact.Mask(output), maxTail)
-	} else if link := outcome.Link(output); link != "" && run.Worked && !shows {
+	} else if link := outcome.Link(output); link != "" && run.Clean && !shows {
 		l.addLink(link, shell.Head(run.Steps[len(run.Steps)-1]))
 	}
 	for i := len(l.Runs) - 1; i >= 0; i-- {
 		if old := &l.Runs[i]; old.Command == run.Command {
-			run.Times, run.Worked = old.Times+1, run.Worked || old.Worked
+			run.Times, run.Worked = old.Times+1, cmp.Or(run.Worked, old.Worked)
 			l.Runs = slices.Delete(l.Runs, i, i+1)
 			break
 		}
@@ -82,9 +94,24 @@ func (l *Ledger) foldRun(r transcript.Result) {
 	l.Runs = add(l.Runs, run, maxRuns, func(r *Run) bool { return r.Times > 1 })
 }
 
+// outdate takes note that a path is gone.
+func (l *Ledger) outdate(gone string) {
+	name := path.Base(gone)
+	for i := range l.Runs {
+		run := &l.Runs[i]
+		isGone := func(word string) bool { p := resolve(run.Worked.Dir, word); return p == gone || Within(gone, p) }
+		// A bare word is more often a target or a subcommand than a file.
+		names := func(word string) bool { return strings.ContainsAny(word, "/.") && isGone(word) }
+		if run.Worked.Dir != "" && (isGone("") || strings.Contains(run.Command, name) && slices.ContainsFunc(strings.Fields(run.Command), names)) {
+			run.Worked = Place{}
+		}
+	}
+}
+
 func (l *Ledger) addLink(address, by string) {
 	link := Link{Origin: l.Now, Address: Line(address, maxCommand), By: by}
-	if !slices.ContainsFunc(l.Links, func(old Link) bool { return old.Address == link.Address }) {
-		l.Links = add(l.Links, link, maxLinks, nil)
+	if slices.ContainsFunc(l.Links, func(old Link) bool { return old.Address == link.Address }) {
+		return
 	}
+	l.Links = add(l.Links, link, maxLinks, nil)
 }

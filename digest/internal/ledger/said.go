@@ -62,6 +62,13 @@ func (l *Ledger) foldWords(r *transcript.Record) {
 			s.About = cmp.Or(call.Command, l.Short(slashed(call.Path)), call.Tool)
 		}
 		s.About = Line(s.About, maxAbout)
+		// A choice and the user's note on it are one answer: either alone can mislead.
+		if n := len(l.Said); n > 0 && s.Place == transcript.Answer && l.Said[n-1].Seq == s.Seq && l.Said[n-1].About == s.About {
+			if choice := &l.Said[n-1]; !strings.Contains(choice.Text, s.Text) {
+				choice.Text = Ends(choice.Text+" … "+s.Text, MaxMessage)
+			}
+			continue
+		}
 		l.Delegated = l.Delegated || w.Place == transcript.Task
 		// A subagent's first task is what it is there for.
 		l.Said = add(l.Said, s, maxSaid, func(s *Said) bool { return s.Place == transcript.Task && s.Turn <= 1 })

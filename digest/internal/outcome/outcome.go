@@ -73,14 +73,14 @@ func Tail(output string, limit int) string {
 }
 
 // Link returns the web address that an output ends on: one that stands alone on
-// one of the last lines, or behind a label. One inside a sentence is advice.
+// one of the last lines, or behind a label of a word or two. One inside a sentence is advice.
 func Link(output string) string {
 	const reach = 3
 	rest := strings.TrimSpace(output)
 	for range reach {
 		start := strings.LastIndexByte(rest, '\n') + 1
 		label, address, found := strings.Cut(rest[start:], "https://")
-		if label = strings.TrimSpace(label); found && (label == "" || strings.HasSuffix(label, ":") && strings.Count(label, " ") < 3) {
+		if label = strings.TrimSpace(label); found && (label == "" || strings.HasSuffix(label, ":") && strings.Count(label, " ") < 2) {
 			address, _, _ = strings.Cut(strings.TrimSpace(address), " ")
 			return "https://" + address
 		}

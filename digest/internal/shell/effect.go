@@ -44,3 +44,28 @@ func vcsReads(args []string) bool {
 	return verb == "" || in(verb, "status st log diff show blame grep reflog describe shortlog ls-files ls-tree ls-remote rev-parse rev-list "+
 		"cat-file merge-base for-each-ref show-ref check-ignore diff-tree")
 }
+
+// IsChore reports whether a step only moves, makes, edits or removes files, or
+// ends a process. It is for one occasion, and no command of the project's.
+func (s Step) IsChore() bool {
+	return in(arg(s.Words, 0), "mv cp rm rmdir mkdir touch ln chmod sed find tee kill pkill killall") ||
+		arg(s.Words, 0) == "git" && in(arg(s.Words, 1), "add clone mv rm checkout switch restore reset clean stash branch worktree merge rebase cherry-pick revert")
+}
+
+// Removes returns the paths that a step moves away or deletes, as written.
+func (s Step) Removes() []string {
+	words := s.Words
+	if arg(words, 0) == "git" {
+		if words = words[1:]; arg(words, 0) == "worktree" {
+			words = words[1:]
+		}
+	}
+	if !in(arg(words, 0), "mv move rm remove") {
+		return nil
+	}
+	paths := slices.DeleteFunc(slices.Clone(words[1:]), func(word string) bool { return word == "" || word[0] == '-' })
+	if in(words[0], "mv move") && len(paths) > 0 {
+		return paths[:len(paths)-1]
+	}
+	return paths
+}
