@@ -14,38 +14,38 @@ import (
 type grammar struct {
 	Version versionFlag `help:"Print the version."`
 
-	Demo   demoCmd   `cmd:"" group:"Get started" help:"See it work on a made-up session. Changes nothing."`
-	Init   initCmd   `cmd:"" group:"Get started" help:"Register the hooks with Claude Code, or remove them."`
-	Status statusCmd `cmd:"" group:"Get started" help:"Show this project on one screen. The default command."`
-	Doctor doctorCmd `cmd:"" group:"Get started" help:"Say whether carryover works, and how to mend it."`
+	Status   statusCmd   `cmd:"" group:"Every day" help:"Show this project on one screen. The default command."`
+	Recall   recallCmd   `cmd:"" group:"Every day" help:"Search this project's sessions and notes."`
+	Resume   resumeCmd   `cmd:"" group:"Every day" help:"Print what a new session needs to carry on an earlier one."`
+	Sessions sessionsCmd `cmd:"" group:"Every day" help:"List the archived sessions."`
+	Note     noteCmd     `cmd:"" group:"Every day" help:"Pin a fact or a rule, to be told at its moment."`
+	Notes    notesCmd    `cmd:"" group:"Every day" help:"List this project's notes and lessons."`
+	Drop     dropCmd     `cmd:"" group:"Every day" help:"Remove a note, a lesson or a digest's item, for good."`
+	Retro    retroCmd    `cmd:"" group:"Every day" help:"See what your past sessions had to learn twice."`
 
-	Digest digestCmd `cmd:"" group:"Look back" help:"Show what a compaction dropped."`
-	Retro  retroCmd  `cmd:"" group:"Look back" help:"Measure the digest on your own history."`
-	Recall recallCmd `cmd:"" group:"Look back" help:"Search this project's sessions and notes."`
-	Show   showCmd   `cmd:"" group:"Look back" help:"Read a record, and those around it."`
-	Resume resumeCmd `cmd:"" group:"Look back" help:"Print what a new session needs to carry on an earlier one."`
+	Demo       demoCmd       `cmd:"" group:"Setting up" help:"See it work on a made-up session. Changes nothing."`
+	Init       initCmd       `cmd:"" group:"Setting up" help:"Register the hooks with your agent, or remove them."`
+	Doctor     doctorCmd     `cmd:"" group:"Setting up" help:"Say whether carryover works, and how to mend it."`
+	Link       linkCmd       `cmd:"" group:"Setting up" help:"Give a renamed folder or a second clone its history."`
+	Service    serviceCmd    `cmd:"" group:"Setting up" help:"Keep the watcher running under systemd or launchd."`
+	Completion completionCmd `cmd:"" group:"Setting up" help:"Print the completion script for bash, zsh or fish."`
 
-	Note      noteCmd      `cmd:"" group:"Notes" help:"Record a lasting fact about this project or one of its folders."`
-	Notes     notesCmd     `cmd:"" group:"Notes" help:"List this project's notes, or erase one."`
-	Drop      dropCmd      `cmd:"" group:"Notes" help:"Remove a note or a digest's item, for good."`
-	Pending   pendingCmd   `cmd:"" group:"Notes" help:"List or close the memory files that no note covers."`
-	Reconcile reconcileCmd `cmd:"" group:"Notes" help:"Read Claude Code's auto-memory files into notes and pending items."`
-	Link      linkCmd      `cmd:"" group:"Notes" help:"Give a renamed folder or a second clone its project's notes and history."`
-	Cues      cuesCmd      `cmd:"" group:"Notes" help:"Keep MEMHOOKS.md files, which say what to recall in a folder."`
+	Show      showCmd      `cmd:"" group:"Looking closer" help:"Read a record, or the outline of a session."`
+	Digest    digestCmd    `cmd:"" group:"Looking closer" help:"Show what was put back after a compaction."`
+	Pending   pendingCmd   `cmd:"" group:"Looking closer" help:"List or close the memory files that no note covers."`
+	Reconcile reconcileCmd `cmd:"" group:"Looking closer" help:"Read Claude Code's memory files into notes, now."`
+	Cues      cuesCmd      `cmd:"" group:"Looking closer" help:"Keep MEMHOOKS.md files, which say what to recall in a folder."`
+	Help      helpCmd      `cmd:"" group:"Looking closer" help:"Show a command's flags and examples."`
 
-	Sessions sessionsCmd `cmd:"" group:"Archive" help:"List the archived sessions."`
-	Restore  restoreCmd  `cmd:"" group:"Archive" help:"Put an archived session back, so that it can be resumed."`
-	Verify   verifyCmd   `cmd:"" group:"Archive" help:"Check every byte of the archive."`
-	Forget   forgetCmd   `cmd:"" group:"Archive" help:"Erase a session from the store, for good."`
-	Redact   redactCmd   `cmd:"" group:"Archive" help:"Overwrite a secret everywhere in the store, or look for secrets."`
-	Sync     syncCmd     `cmd:"" group:"Archive" help:"Exchange archive and notes with your other machines, encrypted, over git."`
-	Watch    watchCmd    `cmd:"" group:"Archive" help:"Archive transcripts as they change, whether or not hooks fire."`
-	Service  serviceCmd  `cmd:"" group:"Archive" help:"Keep the watcher running under systemd or launchd."`
+	Restore restoreCmd `cmd:"" group:"Archive" help:"Put an archived session back, so that it can be resumed."`
+	Forget  forgetCmd  `cmd:"" group:"Archive" help:"Erase a session from the store, for good."`
+	Redact  redactCmd  `cmd:"" group:"Archive" help:"Overwrite a secret everywhere in the store, or look for secrets."`
+	Verify  verifyCmd  `cmd:"" group:"Archive" help:"Check every byte of the archive."`
+	Watch   watchCmd   `cmd:"" group:"Archive" help:"Archive transcripts as they change, even if no hook fires."`
+	Sync    syncCmd    `cmd:"" group:"Archive" help:"Share archive and notes between machines, encrypted, over git."`
 
-	Completion completionCmd `cmd:"" group:"Other" help:"Print the completion script for bash, zsh or fish."`
-	Hook       hookCmd       `cmd:"" group:"Other" help:"Run a hook. Claude Code calls this, with a payload on stdin."`
-	MCP        mcpCmd        `cmd:"" name:"mcp" group:"Other" help:"Serve recall, show, resume and lesson to an agent, over stdio."`
-	Help       helpCmd       `cmd:"" group:"Other" help:"Show a command's flags and examples."`
+	Hook hookCmd `cmd:"" group:"For hosts" help:"Run a hook. The host calls this, with a payload on stdin."`
+	MCP  mcpCmd  `cmd:"" name:"mcp" group:"For hosts" help:"Serve recall, show, resume and lesson to an agent, over stdio."`
 
 	Sweep    sweepCmd    `cmd:"" hidden:"" help:"What the hooks start in the background."`
 	Complete completeCmd `cmd:"" hidden:"" passthrough:"" help:"What the completion scripts call."`
@@ -54,7 +54,7 @@ type grammar struct {
 func (a *app) parser() (*kong.Kong, error) {
 	return kong.New(&grammar{},
 		kong.Name("carryover"),
-		kong.Description("Puts back what Claude Code's summary drops when it compacts a conversation."),
+		kong.Description("Brings back what you said once, and what your agent learned once: after a compaction, in the next session, at the command that it concerns."),
 		kong.Writers(a.stdout, a.stderr),
 		kong.Help(func(_ kong.HelpOptions, ctx *kong.Context) error {
 			command, _ := descend(ctx.Model.Node, ctx.Args)

@@ -29,7 +29,16 @@ func (r initRun) offerImport() error {
 	if !r.wantsImport() {
 		return nil
 	}
-	return (&watchCmd{Once: true}).Run(r.app)
+	if err := (&watchCmd{Once: true}).Run(r.app); err != nil {
+		return err
+	}
+	ctx, stop := untilSignal()
+	defer stop()
+	found, _ := survey(ctx, r.app, retroSourcesOf(r.app, nil)) // retro names what cannot be read
+	if ctx.Err() == nil {
+		drawRetroBriefly(r.app, found)
+	}
+	return nil
 }
 
 func (r initRun) wantsImport() bool {

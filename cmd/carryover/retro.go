@@ -1,55 +1,57 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
+	"github.com/carryover/carryover/cmd/carryover/internal/findings"
 	"os"
-	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/carryover/carryover/bench/retro"
 	"github.com/carryover/carryover/cmd/carryover/internal/ui"
 	"github.com/carryover/carryover/hooks/journal"
 	"github.com/carryover/carryover/transcript"
-	"github.com/carryover/carryover/transcript/archive"
 )
 
 type retroCmd struct {
 	Sources     []string      `arg:"" optional:"" name:"path|session" help:"Transcripts (.jsonl or .gz), folders of them, or starts of sessions' ids. By default, every session, archived ones too."`
-	Peer        string        `placeholder:"COMMAND" help:"Also measure another tool's SessionStart hook. The shell runs it in a scratch home, with none of your environment but PATH, so give absolute paths."`
+	Table       bool          `help:"Measure the digest at each compaction, beside the summary alone and a naive list."`
+	Peer        string        `placeholder:"COMMAND" help:"Add another tool's SessionStart hook to the table. The shell runs it in a scratch home, with none of your environment but PATH, so give absolute paths."`
 	PeerTimeout time.Duration `default:"15s" placeholder:"TIME" help:"How long the peer has for one compaction."`
-	JSON        bool          `name:"json" help:"Report as JSON."`
+	JSON        bool          `name:"json" help:"Report the findings and the table as JSON."`
 }
 
 type retroReport struct {
 	Schema int `json:"schema"`
 	retro.Report
+	Findings findings.Report `json:"findings"`
 }
 
-func (c *retroCmd) Run(a *app) error {
+func (c *retroCmd) Run(a *app) (err error) {
 	if c.PeerTimeout <= 0 {
 		return usageError{errors.New("--peer-timeout must be more than 0")}
 	}
 	ctx, stop := untilSignal()
 	defer stop()
-	progress := paced(a.aside)
-	o := c.options(a)
-	o.Progress = func(done, total int64) { progress("Replaying", done, total) }
-	r, err := retro.Run(ctx, c.sources(a), o)
-	progress("", 0, 0)
-	if err != nil {
-		return errors.New("interrupted; nothing was left behind")
+	r, sources, table := retroReport{Schema: schema}, retroSourcesOf(a, c.Sources), c.Table || c.Peer != ""
+	if c.JSON || !table {
+		r.Findings, r.Unread = survey(ctx, a, sources)
+	}
+	if c.JSON || table {
+		r.Report, _ = c.measure(ctx, a, sources) // its only error is the context's
 	}
 	switch {
+	case ctx.Err() != nil:
+		return errors.New("interrupted; nothing was left behind")
 	case c.JSON:
-		err = printJSON(a.stdout, retroReport{schema, r})
+		err = printJSON(a.stdout, r)
 	case r.Pooled.Compactions > 0:
-		drawRetro(a.out, r)
+		drawRetroTable(a.out, r.Report)
+	case r.Findings.Sessions > 0:
+		drawRetro(a, r.Findings)
 	case r.Transcripts > 0 || len(r.Unread) == 0:
-		a.out.Wrapped("", "Nothing to measure: "+c.lack(a, r.Transcripts)+".")
+		a.out.Wrapped("", "Nothing to look back on: "+c.lack(a, r.Transcripts)+".")
 		a.out.Line(a.out.Code("`carryover demo` shows a compaction of a made-up session."))
 	}
 	if n := len(r.PeerFailures); n > 0 {
@@ -63,6 +65,34 @@ func (c *retroCmd) Run(a *app) error {
 		return exitCode(exitFailure)
 	}
 	return err
+}
+
+// survey looks for findings, and names the sources that it could not read.
+func survey(ctx context.Context, a *app, sources retroSources) (_ findings.Report, unread []retro.Unread) {
+	progress := paced(a.aside)
+	defer progress("", 0, 0)
+	var s findings.Survey
+	for i, src := range sources {
+		progress("Reading", int64(i), int64(len(sources)))
+		if err := s.Read(ctx, src.session, src.Open); ctx.Err() != nil {
+			break
+		} else if err != nil {
+			unread = append(unread, retro.Unread{Source: src.Name, Error: shown(err.Error())})
+		}
+	}
+	return s.Report(), unread
+}
+
+func (c *retroCmd) measure(ctx context.Context, a *app, sources retroSources) (retro.Report, error) {
+	progress := paced(a.aside)
+	defer progress("", 0, 0)
+	o := c.options(a)
+	o.Progress = func(done, total int64) { progress("Replaying", done, total) }
+	var list []retro.Source
+	for _, src := range sources {
+		list = append(list, src.Source)
+	}
+	return retro.Run(ctx, list, o)
 }
 
 func (c *retroCmd) options(a *app) retro.Options {
@@ -88,65 +118,4 @@ func (c *retroCmd) lack(a *app, transcripts int) string {
 		return "no transcript was found"
 	}
 	return "there is no session in " + a.tilde(transcript.Folder{Dir: a.claudeDir}.Root()) + " or in the archive"
-}
-
-func (c *retroCmd) sources(a *app) (list retroSources) {
-	if len(c.Sources) == 0 {
-		list.addHistory(a)
-	}
-	for _, arg := range c.Sources {
-		if info, err := os.Stat(arg); err == nil && info.IsDir() {
-			list.addFolder(a, arg)
-		} else {
-			src, err := a.source(arg)
-			list.add(arg, src, err)
-		}
-	}
-	return list
-}
-
-type retroSources []retro.Source
-
-// add keeps a source that could not be found too, so that the report names it.
-func (l *retroSources) add(name string, src source, err error) {
-	if err != nil {
-		src.open = func() (io.ReadCloser, error) { return nil, err }
-	}
-	*l = append(*l, retro.Source{Name: name, Path: src.path, Size: src.size, Open: src.open})
-}
-
-// addHistory adds every session. A live transcript wins over its archived copy.
-func (l *retroSources) addHistory(a *app) {
-	live := map[string]bool{}
-	for _, f := range transcript.Sessions(a.claudeDir) {
-		live[f.ID] = true
-		l.add(f.Path, a.fileSource(f.Path, f.Size), nil)
-	}
-	s, err := a.store()
-	var sessions []archive.Session
-	if err == nil {
-		sessions, err = archive.List(s)
-	}
-	if err != nil {
-		l.add("the archive", source{}, err)
-	}
-	for _, session := range sessions {
-		if _, ok := session.Transcript(); ok && !live[session.ID] {
-			src, err := archivedSource(session)
-			l.add(session.ID, src, err)
-		}
-	}
-}
-
-func (l *retroSources) addFolder(a *app, dir string) {
-	// The separator makes WalkDir follow dir if it is a link. It returns only what we do.
-	_ = filepath.WalkDir(dir+string(filepath.Separator), func(path string, _ fs.DirEntry, err error) error {
-		if err != nil {
-			l.add(path, source{}, err)
-		} else if strings.HasSuffix(strings.TrimSuffix(path, ".gz"), ".jsonl") {
-			src, err := a.source(path)
-			l.add(path, src, err)
-		}
-		return nil
-	})
 }

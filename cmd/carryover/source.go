@@ -18,10 +18,11 @@ import (
 
 // source is a transcript that a person named: a file, or a session in the archive.
 type source struct {
-	name string
-	path string // empty if it is only in the archive
-	size int64
-	open func() (io.ReadCloser, error)
+	name    string
+	session string // empty if it was named by its path
+	path    string // empty if it is only in the archive
+	size    int64
+	open    func() (io.ReadCloser, error)
 }
 
 // source resolves a PATH or a SESSION. A live transcript wins over its archived copy.
@@ -41,7 +42,7 @@ func (a *app) source(arg string) (source, error) {
 	id, err := archive.Complete(arg, ids)
 	for _, f := range files {
 		if err == nil && f.ID == id {
-			return a.fileSource(f.Path, f.Size), nil
+			return a.liveSource(f), nil
 		}
 	}
 	if errors.Is(err, archive.ErrAmbiguous) {
@@ -66,7 +67,7 @@ func (a *app) newestSource() (source, error) {
 	}
 	project := transcript.Project(cwd)
 	if f, ok := a.hostFolders().Newest(project); ok {
-		return a.fileSource(f.Path, f.Size), nil
+		return a.liveSource(f), nil
 	}
 	if s, err := a.store(); err == nil {
 		sessions, _ := archive.List(s) // verify reports the ones that cannot be read
@@ -77,6 +78,12 @@ func (a *app) newestSource() (source, error) {
 		}
 	}
 	return source{}, hinted{fmt.Errorf("no session of %s was found", a.tilde(project)), "name a transcript or a session, or see `carryover demo`"}
+}
+
+func (a *app) liveSource(f transcript.File) source {
+	src := a.fileSource(f.Path, f.Size)
+	src.session = f.ID
+	return src
 }
 
 // fileSource reads a file without the secrets that the user has had redacted.
@@ -104,7 +111,7 @@ func archivedSource(session archive.Session) (source, error) {
 	if !ok {
 		return source{}, fmt.Errorf("the archive has files of session %s, but not its transcript", session.ID)
 	}
-	return source{name: session.ID, size: file.Newest().Size, open: func() (io.ReadCloser, error) {
+	return source{name: session.ID, session: session.ID, size: file.Newest().Size, open: func() (io.ReadCloser, error) {
 		r := file.Newest().Open()
 		return readCloser{r.From(0), func() error { r.Close(); return nil }}, nil
 	}}, nil

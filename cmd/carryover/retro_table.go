@@ -24,7 +24,7 @@ const (
 	retroListed = 12
 )
 
-func drawRetro(p *ui.Printer, r retro.Report) {
+func drawRetroTable(p *ui.Printer, r retro.Report) {
 	t := retroTable{p, 10}
 	if r.Pooled.Peer != nil {
 		t.bar = 6
