@@ -24,6 +24,7 @@ const (
 // remind tells the notes whose moment a call is. It runs before and after every
 // call, so until a note is due it reads neither config.yaml nor the transcript.
 func (h *hook) remind(ctx context.Context) (reply, error) {
+	h.markCaller()
 	if h.lesson != "" && h.event == "PreToolUse" {
 		return h.lessonCall(ctx)
 	}
@@ -67,7 +68,7 @@ func (h *hook) due() (due []notes.Note) {
 // onlyShows reports whether the call's output is some text that it was asked for,
 // such as a file or our own history. That may speak of an error without having run into it.
 func (h *hook) onlyShows() bool {
-	return !h.failed && (digest.ShowsText(h.call().Command) || strings.Contains(h.call().Tool, "carryover"))
+	return !h.failed && (digest.ShowsText(h.call().Command) || h.callsUs())
 }
 
 func (h *hook) occasions() (list []notes.Occasion) {
