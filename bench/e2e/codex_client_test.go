@@ -3,15 +3,12 @@
 package e2e
 
 import (
-	"bufio"
-	"bytes"
 	"crypto/rand"
 	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 
@@ -133,27 +130,15 @@ func codexItem(r reply) args {
 
 // codexSession is a running `codex app-server`, with at most one thread.
 type codexSession struct {
-	w      *world
+	*piped
 	thread string
-	cmd    *exec.Cmd
-	stdin  io.WriteCloser
-	stdout *bufio.Reader
-	stderr bytes.Buffer
 	events []gjson.Result // since the turn began
 }
 
 func (c *codex) start() *codexSession {
 	w := c.w
 	w.t.Helper()
-	s := &codexSession{w: w, cmd: w.command(os.Getenv(codexVar), "app-server")}
-	s.cmd.Stderr = &s.stderr
-	stdout, err := s.cmd.StdoutPipe()
-	w.must(err)
-	s.stdout = bufio.NewReader(stdout)
-	s.stdin, err = s.cmd.StdinPipe()
-	w.must(err)
-	w.must(s.cmd.Start())
-	w.t.Cleanup(s.close)
+	s := &codexSession{piped: w.pipe(os.Getenv(codexVar), "app-server")}
 	s.call("initialize", args{"clientInfo": args{"name": "e2e", "version": "1"}, "capabilities": args{"experimentalApi": true}})
 	fmt.Fprintln(s.stdin, `{"method":"initialized"}`)
 	return s
@@ -237,17 +222,6 @@ func (s *codexSession) compact(summary string) {
 }
 
 func (s *codexSession) session() string { return s.thread }
-
-func (s *codexSession) close() {
-	if s.cmd.ProcessState != nil {
-		return
-	}
-	_ = s.stdin.Close()
-	_, _ = io.Copy(io.Discard, s.stdout)
-	if err := s.cmd.Wait(); err != nil {
-		s.w.t.Errorf("Codex: %v\n%s", err, &s.stderr)
-	}
-}
 
 // exec runs one turn of `codex exec`, and returns what it prints as the result.
 func (c *codex) exec(prompt string, replies ...reply) string {

@@ -3,43 +3,26 @@
 package e2e
 
 import (
-	"bufio"
-	"bytes"
 	"fmt"
-	"io"
 	"os"
-	"os/exec"
 
 	"github.com/tidwall/gjson"
 )
 
 // session is a running client, driven as the Agent SDK drives it.
 type session struct {
-	w      *world
-	id     string // known after the first prompt
-	cmd    *exec.Cmd
-	stdin  io.WriteCloser
-	stdout *bufio.Reader
-	stderr bytes.Buffer
+	*piped
+	id string // known after the first prompt
 }
 
 // open starts the client, with flags such as "--resume", ID.
 func (w *world) open(flags ...string) *session {
 	w.t.Helper()
-	s := &session{w: w, cmd: w.command(os.Getenv(clientVar), append([]string{
+	return &session{piped: w.pipe(os.Getenv(clientVar), append([]string{
 		"--print", "--verbose", "--input-format", "stream-json", "--output-format", "stream-json",
 		"--model", "claude-sonnet-4-5", "--permission-mode", "acceptEdits",
 		"--allowedTools", "Bash,Read,Edit,Write,Agent,Skill",
 	}, flags...)...)}
-	s.cmd.Stderr = &s.stderr
-	stdout, err := s.cmd.StdoutPipe()
-	w.must(err)
-	s.stdout = bufio.NewReader(stdout)
-	s.stdin, err = s.cmd.StdinPipe()
-	w.must(err)
-	w.must(s.cmd.Start())
-	w.t.Cleanup(s.close)
-	return s
 }
 
 // ask sends a prompt and waits for the end of the turn. The model must be
@@ -81,17 +64,5 @@ func (s *session) send(prompt string) turn {
 		}
 		s.id, turn.result, turn.events = event.Get("session_id").Str, event.Get("result").Str, events
 		return turn
-	}
-}
-
-// close ends the session as a user would, and waits for its last hooks.
-func (s *session) close() {
-	if s.cmd.ProcessState != nil {
-		return
-	}
-	_ = s.stdin.Close()
-	_, _ = io.Copy(io.Discard, s.stdout)
-	if err := s.cmd.Wait(); err != nil {
-		s.w.t.Errorf("the client: %v\n%s", err, &s.stderr)
 	}
 }
