@@ -22,8 +22,8 @@ func (c *clock) read(stamp string) time.Time {
 			return c.start.Add(time.Duration(ms) * time.Millisecond)
 		}
 	}
-	t, err := time.Parse(time.RFC3339, stamp)
-	if usual && err == nil {
+	t := plausibleTime(stamp)
+	if usual && !t.IsZero() {
 		c.minute, c.start = stamp[:minute], t.Truncate(time.Minute)
 	}
 	return t

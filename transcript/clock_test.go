@@ -19,3 +19,14 @@ func TestClockAgreesWithParse(t *testing.T) {
 		}
 	})
 }
+
+func TestEveryTimeCanBeWrittenAsJSON(t *testing.T) {
+	for _, stamp := range []string{"9999-12-31T23:59:59-23:00", "0000-01-01T00:00:00+23:59", "2026-01-01T00:00:00+24:00"} {
+		read := new(clock).read(stamp)
+		for _, at := range []time.Time{read, read.UTC()} {
+			if _, err := at.MarshalJSON(); err != nil {
+				t.Errorf("%s: %v", stamp, err)
+			}
+		}
+	}
+}

@@ -55,6 +55,9 @@ func (cmd *restoreCmd) Run(a *app) error {
 		return err
 	}
 	folder := a.folderFor(session)
+	if session.Source == "" && session.Cwd != "" && session.Host() == transcript.ClaudeCode { // lost with a part of the manifest
+		session.Source = folder.SourceIn(session.Cwd, session.ID+".jsonl")
+	}
 	if session, err = cmd.moved(a, session, folder); err != nil {
 		return err
 	}

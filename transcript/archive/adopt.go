@@ -1,8 +1,11 @@
 package archive
 
 import (
+	"bytes"
 	"cmp"
+	"encoding/json"
 	"hash/crc32"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,6 +14,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/carryover/carryover/transcript"
 	"github.com/carryover/carryover/transcript/store"
 )
 
@@ -69,6 +73,23 @@ func (s *Session) adopt(trees map[string]*tree) {
 		s.adopted, s.Stored = append(s.adopted, name), s.Stored+seg.stored()
 		return true
 	})
+}
+
+// recoverOrigin reads from the transcript's start what only the first part of
+// the manifest said. Without it, the session would belong to no project.
+func (s *Session) recoverOrigin() {
+	own, ok := s.Transcript()
+	if !ok {
+		return
+	}
+	r := own.Newest().OpenPastDamage()
+	defer r.Close()
+	head, _ := io.ReadAll(io.LimitReader(r.From(0), frameSize)) // what cannot be read names no folder
+	// Inside a string, the key's quotes would be escaped.
+	_, rest, _ := bytes.Cut(head, []byte(`"cwd":`))
+	if json.NewDecoder(bytes.NewReader(rest)).Decode(&s.Cwd) == nil {
+		s.Project = transcript.Project(s.Cwd)
+	}
 }
 
 // treeOf finds the file by the generation, since a label is not a whole path.

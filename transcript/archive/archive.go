@@ -138,6 +138,9 @@ func Load(s store.Store, id string) (Session, error) {
 	}
 	session, err := load(s, id)
 	if err != nil || len(session.Files) > 0 {
+		if session.Source == "" && session.Cwd == "" {
+			session.recoverOrigin()
+		}
 		return session, err
 	}
 	if damage := session.Damage(); len(damage) > 0 {
