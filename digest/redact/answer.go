@@ -2,17 +2,31 @@ package redact
 
 import "strings"
 
-// MaskAnswer masks an answer that is nothing but the secret which a question
-// asked for.
+// MaskAnswer masks the secret in a short answer to a question that asked for one.
+// An answer of one word need only be unlike a word; among others it must look random.
 func MaskAnswer(question, answer string) string {
-	if !couldBePassword(strings.Trim(strings.TrimSpace(answer), "\"'`")) {
+	const mostWords, masked = 8, marker + "secret]"
+	words := strings.Fields(ahead(answer, 0, 8<<10))
+	if len(words) == 0 || len(words) > mostWords || !asksForSecret(question) {
 		return answer
 	}
+	if len(words) == 1 && couldBePassword(strings.Trim(words[0], "\"'`")) {
+		return masked
+	}
+	for _, w := range words {
+		if w = strings.Trim(w, "\"'`.,"); couldBePassword(w) && len(w) >= 8 && mixed(w) && !isWords(w) && !isID(w) {
+			answer = strings.ReplaceAll(answer, w, masked)
+		}
+	}
+	return answer
+}
+
+func asksForSecret(question string) bool {
 	index := tableIndex()
 	for i := 0; i < len(question); i++ {
 		if end := wordEnd(question, i); end > i {
 			if t := index.tellOf(question[i:end]); t.kind != "" && t.syntax == anywhere && (t.weight > faint || t.kind == "key") {
-				return marker + "secret]"
+				return true
 			}
 			i = end
 		}
@@ -20,8 +34,8 @@ func MaskAnswer(question, answer string) string {
 	lower := strings.ToLower(question)
 	for _, row := range leads {
 		if row.sequel == soonAfter && strings.Contains(lower, row.text) {
-			return marker + "secret]"
+			return true
 		}
 	}
-	return answer
+	return false
 }

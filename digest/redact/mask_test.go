@@ -180,3 +180,12 @@ func TestMaskAnswer(t *testing.T) {
 		}
 	}
 }
+
+func TestMaskAnswerAmongOtherWords(t *testing.T) {
+	for _, form := range []string{"it's §.", "here you go: `§`", "§\nthanks", "it is in vault-prod2, as before"} {
+		want := strings.ReplaceAll(form, "§", marker+"secret]")
+		if got := MaskAnswer("What is the password?", strings.ReplaceAll(form, "§", noise(12))); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
