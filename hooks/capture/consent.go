@@ -10,7 +10,7 @@ import (
 // Terms says what the user should know of the archive before it fills.
 func Terms(s store.Store) string {
 	return "carryover keeps a copy of your transcripts in " + s.Path("archive") + ". " +
-		"The copy is raw (secrets are not masked), private to your user account, and kept for longer than Claude Code keeps its own. " +
+		"The copy is raw (secrets are not masked), private to your user account, and kept for longer than the host keeps its own. " +
 		"`carryover forget SESSION` erases one session, and `archive: {enabled: false}` in " + s.ConfigPath() + " turns it off."
 }
 

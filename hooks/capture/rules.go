@@ -33,17 +33,28 @@ func (c Capturer) rules() (rules, error) {
 		r.oldest = c.Now().Add(-r.maxAge)
 	}
 	for _, dir := range config.ArchiveExclude {
-		if rest, ok := strings.CutPrefix(dir, "~"); ok {
-			home := cmp.Or(environ.Get(c.Env, "HOME"), environ.Get(c.Env, "USERPROFILE"))
-			r.off = r.off || home == "" // we cannot tell what is excluded
-			dir = filepath.Join(home, rest)
-		}
+		dir = ExcludedFolder(dir, func(name string) string { return environ.Get(c.Env, name) })
+		r.off = r.off || dir == "" // we cannot tell what is excluded
 		r.exclude = append(r.exclude, dir)
 		if target, err := filepath.EvalSymlinks(dir); err == nil && target != dir {
 			r.exclude = append(r.exclude, target)
 		}
 	}
 	return r, err
+}
+
+// ExcludedFolder returns the folder that an entry of archive.exclude names, or ""
+// if that depends on a home folder that is unknown.
+func ExcludedFolder(entry string, getenv func(string) string) string {
+	rest, ok := strings.CutPrefix(entry, "~")
+	if !ok {
+		return entry
+	}
+	home := cmp.Or(getenv("HOME"), getenv("USERPROFILE"))
+	if home == "" {
+		return ""
+	}
+	return filepath.Join(home, rest)
 }
 
 func (r rules) allow(src archive.Source) bool {

@@ -153,6 +153,11 @@ func TestFindings(t *testing.T) {
 		{"ok fired: No hook has fired yet", func(*patient) {}},
 		{"fail settings: ROOT/" + local + ":1:7: trailing comma", func(p *patient) { p.write(local, `{"a":1,}`) }},
 
+		{"names what is no folder here: ~/shpo.", func(p *patient) {
+			p.env["HOME"] = p.root
+			p.write(p.Store.Path("config.yaml"), "archive: {exclude: [~/shop, ~/shpo]}")
+		}},
+
 		{"fail hooks: No hook is registered", func(p *patient) { p.write("claude/settings.json", "") }},
 		{"fail hooks: Not registered: Stop. => run `carryover init`", func(p *patient) { p.edit(`["hook", "Stop"]`, `["watch"]`) }},
 		{"warn hooks: Entries in ROOT/claude/settings.json are repeated, or not as this release writes them: PreCompact", func(p *patient) { p.edit(`"timeout": 30`, `"timeout": 1`) }},

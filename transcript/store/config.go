@@ -71,12 +71,12 @@ func into[T any](field *T, parse func(*yaml.Node) (T, error)) func(*yaml.Node) e
 func (s Store) ConfigPath() string { return s.configPaths()[0] }
 
 // configPaths lists the files that were saved as the settings, or else where
-// they would be. Notepad adds .txt to a name.
+// they would be.
 func (s Store) configPaths() []string {
 	entries, _ := os.ReadDir(s.Dir) // reading the file reports what is wrong with its folder
 	var paths []string
 	for _, entry := range entries {
-		if name := strings.TrimSuffix(strings.ToLower(entry.Name()), ".txt"); name == "config.yaml" || name == "config.yml" {
+		if isConfigName(entry.Name()) && !entry.IsDir() {
 			paths = append(paths, s.Path(entry.Name()))
 		}
 	}
@@ -84,6 +84,16 @@ func (s Store) configPaths() []string {
 		return []string{s.Path("config.yaml")}
 	}
 	return paths
+}
+
+// isConfigName takes the names that people and editors give the file: Notepad
+// adds .txt, and hides an extension so that it is typed twice. JSON is YAML too,
+// and what is not is refused with its cause. An editor's backup is no such name.
+func isConfigName(name string) bool {
+	parts := strings.Split(strings.ToLower(name), ".")
+	return parts[0] == "config" && !slices.ContainsFunc(parts[1:], func(extension string) bool {
+		return !slices.Contains([]string{"yaml", "yml", "json", "toml", "txt"}, extension)
+	})
 }
 
 // Config reads config.yaml, which need not exist. Even with an error, the
@@ -183,7 +193,7 @@ func (r *configReader) read(section string, n *yaml.Node) {
 			r.unknown(name, section)
 		case r.seen[key]:
 			r.fail(name, key, key+" is set twice", "keep one of them")
-		case value.Tag != "!!null":
+		case value.Tag != "!!null" || value.Value == "~" && key == "archive.exclude": // where it is the home folder, and not YAML's null
 			r.seen[key] = true
 			if err := r.settings[i].read(value); err != nil {
 				r.fail(value, key, key+": "+err.Error(), "")

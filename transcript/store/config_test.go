@@ -146,6 +146,8 @@ func TestListsAsPeopleTypeThem(t *testing.T) {
 		"[~/a; ~/b\u00a0]":         {"~/a", "~/b"},
 		"|\n    ~/a\n    ~/b/**/*": {"~/a", "~/b"},
 		"\n  - ~/a,\n  - ~/b":      {"~/a", "~/b"},
+		"~":                        {"~"},
+		`~\a\b | ~/c/...`:          {"~/a/b", "~/c"},
 		`"~/Acme, Inc"`:            {"~/Acme, Inc"},
 		`~/My\ Work\ \(old\)`:      {"~/My Work (old)"},
 		`C:\a b\*; \\?\D:\c`:       {`C:\a b`, `\\?\D:\c`},
@@ -162,7 +164,7 @@ func TestListsAsPeopleTypeThem(t *testing.T) {
 }
 
 func TestConfigUnderAnotherName(t *testing.T) {
-	for _, name := range []string{"config.yml", "Config.YML", "config.yaml.txt"} {
+	for _, name := range []string{"config.yml", "Config.YML", "config.yaml.txt", "config.yaml.yaml", "config", "config.json"} {
 		s := store.Store{Dir: t.TempDir()}
 		if err := s.WriteCache(s.Path(name), []byte("gate: off\n")); err != nil {
 			t.Fatal(err)
@@ -176,5 +178,17 @@ func TestConfigUnderAnotherName(t *testing.T) {
 		if got, err := s.Config(); err == nil || !strings.Contains(err.Error(), name) || !got.ArchiveOff {
 			t.Errorf("%s beside config.yaml: %+v, %v", name, got, err)
 		}
+	}
+}
+
+func TestABackupOfTheConfigIsNotRead(t *testing.T) {
+	s := store.Store{Dir: t.TempDir()}
+	for name, text := range map[string]string{"config.yaml": "gate: off", "config.yaml.bak": "gate: always", "config.yaml~": "gate: always"} {
+		if err := s.WriteCache(s.Path(name), []byte(text)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if got, err := s.Config(); err != nil || got.Gate != "off" {
+		t.Errorf("%+v, %v", got, err)
 	}
 }

@@ -81,7 +81,7 @@ func listed(n *yaml.Node, split func(*yaml.Node) ([]string, error)) ([]string, e
 }
 
 // separators part the values of a list that was typed without brackets.
-const separators = ",;\n，、"
+const separators = ",;|\n，、"
 
 func isQuoted(n *yaml.Node) bool { return n.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0 }
 
@@ -138,7 +138,9 @@ func folder(dir string) (string, error) {
 	if !isRooted(dir) {
 		return "", fmt.Errorf("%q must be an absolute path, or start with ~/", dir)
 	}
-	if strings.HasPrefix(strings.TrimPrefix(dir, "~"), "/") { // as a shell completes it
+	if strings.HasPrefix(dir, `~\`) { // written on Windows, and perhaps read elsewhere
+		dir = strings.ReplaceAll(dir, `\`, "/")
+	} else if strings.HasPrefix(strings.TrimPrefix(dir, "~"), "/") { // as a shell completes it
 		dir = strings.NewReplacer(`\ `, " ", `\(`, "(", `\)`, ")", `\&`, "&", `\'`, "'").Replace(dir)
 	}
 	for i, r := range dir {
@@ -147,7 +149,7 @@ func folder(dir string) (string, error) {
 		}
 	}
 	// A folder stands for all that is below it anyway.
-	for _, below := range [...]string{"/*", "/**", `\*`, `\**`} {
+	for _, below := range [...]string{"/...", "/*", "/**", `\*`, `\**`} {
 		dir = strings.TrimSuffix(dir, below)
 	}
 	if strings.ContainsAny(strings.TrimPrefix(dir, `\\?`), "*?") || strings.Contains(dir, "{") && strings.Contains(dir, ",") {

@@ -4,6 +4,7 @@ package codexconfig
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -79,11 +80,28 @@ func Parse(path string, data []byte) (*File, error) {
 	if err == nil {
 		return f, nil
 	}
+	cause := strings.TrimPrefix(err.Error(), "toml: ")
 	if fault, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, column := fault.Position()
 		path = fmt.Sprintf("%s:%d:%d", path, line, column)
+		if lines := strings.Split(text, "\n"); line >= 1 && line <= len(lines) {
+			cause = cmp.Or(slipIn(lines[line-1]), cause)
+		}
 	}
-	return nil, fmt.Errorf("%s: %s", path, strings.TrimPrefix(err.Error(), "toml: "))
+	return nil, fmt.Errorf("%s: %s", path, cause)
+}
+
+// slipIn names what copying leaves in a line, of which the parser's words say little.
+func slipIn(line string) string {
+	switch {
+	case strings.HasPrefix(line, "```"):
+		return "a Markdown fence, pasted with the TOML"
+	case strings.Contains(line, "\u00a0"):
+		return "a no-break space in place of a plain one"
+	case strings.Contains(strings.TrimSuffix(line, "\r"), "\r"):
+		return "lines end in CR alone"
+	}
+	return ""
 }
 
 // Bytes returns the file's content.

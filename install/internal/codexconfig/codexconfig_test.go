@@ -69,6 +69,9 @@ func TestRefusals(t *testing.T) {
 	for text, want := range map[string]string{
 		"a = 1\nmodel = gpt\n":   "config.toml:2:9: ",
 		"\xff\xfea\x00":          "config.toml:1:1: the file is not in UTF-8",
+		"```toml\na = 1\n```\n":  "config.toml:1:1: a Markdown fence",
+		"a =\u00a01\n":           "config.toml:1:4: a no-break space",
+		"a = 1\rb = 2\r":         "config.toml:1:6: lines end in CR alone",
 		"mcp_servers = {}\n":     "config.toml: mcp_servers is written with { }",
 		"mcp_servers = \"db\"\n": "config.toml:1:15: ",
 	} {
