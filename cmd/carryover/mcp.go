@@ -84,9 +84,9 @@ func addTool[In any](s *toolServer, tool mcp.Tool, run func(context.Context, ops
 		}
 		if err != nil {
 			text.Reset()
-			text.WriteString(redact.Defuse(shown(strings.TrimSpace(err.Error() + "\n" + hintOf(err)))))
+			text.WriteString(shown(strings.TrimSpace(err.Error() + "\n" + hintOf(err))))
 		}
-		return &mcp.CallToolResult{IsError: err != nil, Content: []mcp.Content{&mcp.TextContent{Text: bounded(text.String())}}}, nil, nil
+		return &mcp.CallToolResult{IsError: err != nil, Content: []mcp.Content{&mcp.TextContent{Text: bounded(redact.Defuse(text.String()))}}}, nil, nil
 	})
 	return nil
 }

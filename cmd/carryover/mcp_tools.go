@@ -45,12 +45,13 @@ func (s *toolServer) addTools() error {
 
 type recallArgs struct {
 	Query string `json:"query,omitempty" help:"Plain words. With a filter they may be left out, and the latest come first."`
-	Limit int    `json:"limit,omitempty" help:"The most hits: 10 by default, up to 30."`
+	Limit int    `json:"limit,omitempty" help:"The most hits: 12 by default, up to 30."`
 	ops.Filters
 }
 
 func recallTool(ctx context.Context, c ops.Caller, in recallArgs, out *ui.Printer) error {
-	const usual, most = 10, 30
+	const usual, most = 12, 30
+	c.Session = c.Asking(ctx)
 	found, err := c.Recall(ctx, in.Query, min(cmp.Or(max(in.Limit, 0), usual), most), in.Filters)
 	if err != nil {
 		return explainSearch(err)

@@ -18,7 +18,7 @@ import (
 type recallCmd struct {
 	Words       []string `arg:"" optional:"" help:"Plain words. Put -- before one that starts with a dash."`
 	All         bool     `help:"Search every project."`
-	Limit       int      `short:"n" default:"10" placeholder:"N" help:"Show at most N hits, up to 50."`
+	Limit       int      `short:"n" default:"12" placeholder:"N" help:"Show at most N hits, up to 50."`
 	ops.Filters `embed:""`
 	Rebuild     bool `help:"Make the index anew first, however long it takes. Needs no words."`
 	JSON        bool `help:"Report as JSON."`

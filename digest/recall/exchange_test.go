@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -50,6 +51,47 @@ func TestASnippetGoesOnToTheAnswer(t *testing.T) {
 	w.index(s)
 	if got := w.expect("walrus", s.Parent)[0].Snippet; !strings.HasPrefix(got, "…Nothing") || !strings.Contains(got, "forty fish") || !strings.HasSuffix(got, "…") {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestASummaryCanAnswerTwice(t *testing.T) {
+	w := newWorld(t)
+	s := fake.New(first)
+	s.Compact("The walrus eats fish. " + strings.Repeat("Nothing here matters much. ", 75) + strings.Repeat("Nor does any of this. ", 75) + "The walrus sleeps at noon.")
+	w.index(s)
+	if got := fmt.Sprint(w.expect("walrus", s.Parent, s.Parent)); !strings.Contains(got, "eats fish") || !strings.Contains(got, "at noon") {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestAHitInCompanyComesBeforeOneAlone(t *testing.T) {
+	w := newWorld(t)
+	s := fake.New(first)
+	near := s.Agent("The walrus is here.")
+	company := s.Agent("It has long tusks, and a very thick skin too.")
+	for range 10 {
+		s.Look("zoo.go")
+	}
+	alone := s.Agent("The walrus is gone.")
+	w.index(s)
+	order := slices.DeleteFunc(w.search(Query{Text: "walrus tusks", Limit: 9}), func(h Hit) bool { return h.Record == company })
+	if len(order) != 2 || order[0].Record != near || order[1].Record != alone {
+		t.Errorf("got %+v", order)
+	}
+}
+
+func TestWithoutWordsTheLatestComesFirstWhicheverWasIndexedLast(t *testing.T) {
+	w := newWorld(t)
+	late, early := fake.New(first), fake.New(second)
+	late.Now = late.Now.Add(30 * time.Minute)
+	latest := late.User("the last word")
+	w.index(late)
+	for i := range 2 * spareFindings {
+		early.User(fmt.Sprint("word ", i))
+	}
+	w.index(early)
+	if hits := w.search(Query{Filter: Filter{Speaker: "user"}, Limit: 1}); hits[0].Record != latest {
+		t.Errorf("got %+v", hits)
 	}
 }
 

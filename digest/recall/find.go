@@ -45,7 +45,7 @@ func (f *finder) find(ctx context.Context, claudeDir string) (*sighting, error) 
 	}
 	switch {
 	case f.found == nil:
-		return nil, cmp.Or(ctx.Err(), f.failure, fmt.Errorf("%w in session %s", ErrNoRecord, ids[0]))
+		return nil, cmp.Or(ctx.Err(), f.failure, fmt.Errorf("%w in session %s", ErrNoRecord, f.address.session))
 	case len(f.fits) > 1 && f.found.target.UUID != f.address.record:
 		return nil, ambiguity(f.fits)
 	}

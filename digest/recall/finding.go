@@ -17,7 +17,7 @@ const (
 	rewoundWeight = 0.4
 	// announcement is the longest reply, in bytes, that is taken to lead up to a call.
 	announcement = 200
-	// The sizes of snippets, in bytes. Ten fit a screen.
+	// The sizes of snippets, in bytes. A dozen fit a screen.
 	talkSnippet  = 400
 	toolsSnippet = 260
 )
@@ -56,6 +56,8 @@ func weightOf(p index.Placed) float64 {
 
 // isRecord reports whether two findings are one record, in whichever generation,
 // fork or machine's copy. A tool's text counts once too, however often it came.
+// A summary tells of many things, so its passages count apart unless their
+// snippets could overlap.
 func (f finding) isRecord(g finding) bool {
 	sameText := f.passage.Text == g.passage.Text && f.Speaker == g.Speaker
 	switch {
@@ -63,6 +65,8 @@ func (f finding) isRecord(g finding) bool {
 		return false
 	case sameText && (f.passage.Speaker == speech.Call || f.passage.Speaker == speech.Output):
 		return true
+	case f.passage.Speaker == speech.Summary && f.passage.Apart(g.passage) > 2:
+		return false
 	case f.Record == "":
 		return f.Time.Equal(g.Time) && (sameText || f.Address == g.Address)
 	}
@@ -78,19 +82,13 @@ func hitOf(p index.Placed) Hit {
 }
 
 func (s *search) find(db *index.DB, p index.Placed) finding {
-	f := finding{Hit: hitOf(p), db: db, passage: p}
-	s.quote(&f, 0)
-	return f
-}
-
-// quote cuts a passage's snippet, with so many bytes more than is usual.
-func (s *search) quote(f *finding, more int) {
 	size := talkSnippet
-	if f.passage.Table == index.Tools || f.passage.Command {
+	if p.Table == index.Tools || p.Command {
 		size = toolsSnippet
 	}
-	f.snippet = s.matcher.Snippet(f.passage.Around(1), size+more)
+	f := finding{Hit: hitOf(p), db: db, passage: p, snippet: s.matcher.Snippet(p.Around(1), size)}
 	f.Snippet, f.Share = redact.Defuse(f.snippet.Text), round(s.matcher.Share(f.snippet.Set))
+	return f
 }
 
 // judge scores a passage, and keeps it if it is its record's best. rank is its

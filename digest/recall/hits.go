@@ -11,20 +11,19 @@ import (
 
 // hits lists the best findings, each with its reply, and no near copies.
 func (s *search) hits() ([]Hit, error) {
+	if s.Text != "" {
+		s.favourCompany()
+	}
 	slices.SortStableFunc(s.found, func(a, b finding) int {
 		return cmp.Or(cmp.Compare(b.score(), a.score()), b.Time.Compare(a.Time))
 	})
 	hits := []Hit{}
 	var shown []finding
-	spare := 0 // the room that short hits have left to later ones
 	add := func(f finding) bool {
 		if len(hits) >= s.Limit || slices.ContainsFunc(shown, func(g finding) bool { return f.isRecord(g) || f.isCopy(g) }) {
 			return false
 		}
-		if f.db != nil {
-			s.quote(&f, min(spare, talkSize-talkSnippet))
-		}
-		f.Score, spare = round(f.Score), max(spare+talkSnippet-len(f.Snippet), 0)
+		f.Score = round(f.Score)
 		shown, hits = append(shown, f), append(hits, f.Hit)
 		return true
 	}
@@ -42,6 +41,25 @@ func (s *search) hits() ([]Hit, error) {
 		}
 	}
 	return hits, nil
+}
+
+// favourCompany raises each finding by the best one near it. The words of a
+// subject are spread over the stretch of the conversation that dealt with it,
+// while a chance match stands alone.
+func (s *search) favourCompany() {
+	const reach, share = 12, 0.5 // records: a few steps of the agent's
+	best := make([]float64, len(s.found))
+	for i := range s.found {
+		for j := range s.found {
+			p, q := &s.found[i].passage, &s.found[j].passage
+			if i != j && p.File != "" && p.File == q.File && max(p.Seq-q.Seq, q.Seq-p.Seq) <= reach {
+				best[i] = max(best[i], s.found[j].Score)
+			}
+		}
+	}
+	for i := range s.found {
+		s.found[i].Score *= 1 + share*best[i]
+	}
 }
 
 // isCopy reports whether f would add little to g: it is another look at the same

@@ -94,8 +94,8 @@ func (x Index) Close() {
 	}
 }
 
-// Search returns the best hits first, each record once. A hit need not hold
-// every word. When ctx ends, it fails with ctx's error.
+// Search returns the best hits first, each record but a long summary once. A hit
+// need not hold every word. When ctx ends, it fails with ctx's error.
 func (x Index) Search(ctx context.Context, q Query) (hits []Hit, err error) {
 	s := search{Query: q, matcher: match.New(q.Text), archived: archivedIn(x.store)}
 	if len(s.matcher.Terms()) == 0 && (q.Text != "" || q.Filter == Filter{}) {
@@ -174,7 +174,10 @@ func (s *search) run(ctx context.Context, dbs ...*index.DB) ([]Hit, error) {
 	s.judgeNotes()
 	for _, r := range rankings {
 		enough := len(s.found) + 2*s.Limit + spareFindings
-		for i := 0; i < len(r.best) && len(s.found) < enough; i++ {
+		for i := range r.best {
+			if len(s.found) >= enough && (s.Text != "" || !r.best[i].ID.SameHour(r.best[i-1].ID)) {
+				break
+			}
 			p, err := r.db.Passage(r.best[i].ID)
 			if err = cmp.Or(err, ctx.Err()); err != nil {
 				return nil, err

@@ -36,6 +36,9 @@ func TestRareWordsAndExactNamesCountMore(t *testing.T) {
 	exact := s.User("Why is retryLimit so low in this case?")
 	strewn := s.User("Limit it, and retry.")
 	rare := s.User("Fix the zeppelin")
+	for range 10 { // so that it keeps none of the others company
+		s.Look("zoo.go")
+	}
 	for i := range 30 {
 		s.User(fmt.Sprint("Fix the test ", i))
 	}

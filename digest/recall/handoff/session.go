@@ -23,6 +23,9 @@ import (
 	"github.com/carryover/carryover/transcript/store"
 )
 
+// longestWait tells a session that waits for an answer from one that was cut off at the call.
+const longestWait = time.Minute
+
 // ErrNone is the error of a project that has no session to carry on.
 var ErrNone = errors.New("no earlier session")
 
@@ -71,7 +74,7 @@ func (all Sessions) Latest(ctx context.Context, c Choice) (Session, error) {
 		switch {
 		case ctx.Err() != nil:
 			return Session{}, ctx.Err()
-		case err != nil, g.waiting && c.Now.Sub(written) < time.Minute:
+		case err != nil, g.waiting && c.Now.Sub(written) < longestWait:
 		case s.Worked:
 			return s, nil
 		case g.prompt != "":
@@ -82,6 +85,21 @@ func (all Sessions) Latest(ctx context.Context, c Choice) (Session, error) {
 		return Session{}, ErrNone
 	}
 	return idle[0], nil
+}
+
+// Asking returns the id of the project's session that is waiting for carryover's
+// answer just now, or "".
+func (all Sessions) Asking(ctx context.Context, project string, now time.Time) string {
+	here := links.Of(all.Store, project)
+	for _, f := range all.Folders.Sessions() {
+		s := Session{ID: f.ID, path: f.Path, store: all.Store}
+		if now.Sub(f.Modified) < longestWait && s.place() && slices.Contains(here, s.Project) {
+			if g, _ := s.glance(ctx); g.waiting { // one that cannot be read is not known to wait
+				return s.ID
+			}
+		}
+	}
+	return ""
 }
 
 // Find returns the one session whose id starts like this. The error wraps

@@ -26,6 +26,9 @@ func idOf(when time.Time, number int64) ID {
 	return ID(min(max(when.Unix()/3600, 0), math.MaxInt32)<<numberBits | number)
 }
 
+// SameHour reports whether the order of two ids says nothing of their times.
+func (id ID) SameHour(other ID) bool { return id>>numberBits == other>>numberBits }
+
 func (id ID) number() int64 { return int64(id) & (1<<numberBits - 1) }
 
 // Passage is a piece of one text of a record.

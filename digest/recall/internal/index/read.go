@@ -62,6 +62,15 @@ func (p Placed) Around(reach int) (text string) {
 	return text
 }
 
+// Apart returns how many passages on q is from p, or back, if both were cut from
+// one copy of a record, and else zero.
+func (p Placed) Apart(q Placed) int64 {
+	if p.block.generation != q.block.generation || p.Seq != q.Seq {
+		return 0
+	}
+	return max(p.ID.number()-q.ID.number(), q.ID.number()-p.ID.number())
+}
+
 // block is a row of the table blocks, decoded.
 type block struct {
 	last, generation int64
