@@ -14,10 +14,10 @@ import (
 
 // Form tells a model how a lesson is written.
 const Form = "KIND | MOMENT | exact quote | the lesson, in under 20 words\n" +
-	"KIND is rule (quote the user: a correction, or a step that they had to ask for, that will bind other tasks) or " +
+	"KIND is rule (quote the user: a correction, or a step that they had to ask for, that binds unrelated tasks too) or " +
 	"trap (quote the few words of an error that would recur unchanged; the lesson says what worked).\n" +
 	"MOMENT is `error` (the quote is printed again: best for a trap), `run WORDS` (a command starts with these words: name the mistake, or the step just before it), " +
-	"`edit GLOB` (a few files), `session` (it binds this task only) or `always` (rare: no command or file marks it)."
+	"`edit GLOB` (only if every edit there must heed it), `session` (it binds this task only) or `always` (rare: nearly every session needs it)."
 
 // Request is added to the summariser's instructions. After /compact the user
 // and the agent see it too, so it must read as meant for the summary alone.
@@ -26,7 +26,7 @@ const Request = `For the summary only: end it with a section "Keep:" of up to 10
 	"A program checks each quote against the transcript, and shows the line to a future agent at the moment that you name. One a line:\n" +
 	Form + "\n" +
 	"If the user has withdrawn a lesson that you were shown: drop | ITS ID | the user's words | why\n" +
-	"Leave out the task's state and design, what any good agent does unasked, rules since changed, and bugs now fixed. An empty section is a fine answer."
+	"Leave out the task's state and design, what an error itself explains, rules since changed, and bugs now fixed. An empty section is a fine answer."
 
 // Kind is the first field of a line.
 type Kind string
