@@ -15,7 +15,7 @@ const (
 	maxFailing = 3
 	// failureReach is how many calls may have followed a failure. After more, the
 	// work has moved on, whatever became of it.
-	failureReach = 40
+	failureReach = 20
 	// commandsRoom is how many bytes the list of commands may take.
 	commandsRoom = 560
 	commandReach = 100 // calls, for one that ran once
@@ -34,13 +34,13 @@ func (b *builder) failures() {
 		if run.Tail != "" {
 			c.Text += `, ending: "` + run.Tail + `"`
 		}
-		c.Text += "." + b.since(run, b.Runs[i+1:])
+		c.Text += "." + b.editedSince(run)
 		if b.offer(c, run.Record(),
 			b.present(run.Origin),
 			script.when(run.Script),
 			// A chore is seldom run again: the next command does it in another way.
 			longAgo.when(b.Now.Call-run.Call > failureReach || run.Chore && i+1 < len(b.Runs)),
-			runAgain.when(slices.ContainsFunc(b.Runs[i+1:], func(later ledger.Run) bool { return related(later, run, covers) })),
+			runAgain.when(slices.ContainsFunc(b.Runs[i+1:], func(later ledger.Run) bool { return reruns(later, run) })),
 			inSummary.when(b.summary.names(run.Command) && slices.ContainsFunc(strings.Split(run.Tail, outcome.Break), b.summary.quotesLine)),
 			noRoom.when(shown == maxFailing)) {
 			shown++
@@ -56,29 +56,24 @@ func (b *builder) callsAgo(at ledger.Origin) string {
 	return count(b.Now.Call-at.Call, "call") + " ago"
 }
 
-// since names the edits after a failure, and the latest like command that ran well.
-func (b *builder) since(failed ledger.Run, later []ledger.Run) (text string) {
+// editedSince names the edits after a failure.
+func (b *builder) editedSince(failed ledger.Run) string {
 	var edited []string
 	for _, f := range slices.Backward(b.Files) {
 		if f.Edited > failed.Seq && (b.InProject(f.Path) || ledger.Within(failed.Dir, f.Path)) {
 			edited = append(edited, ledger.Line(b.Short(f.Path), maxPath))
 		}
 	}
-	if len(edited) > 0 {
-		text = " Edited since, so it may pass now: " + listOf(edited, 3) + "."
+	if len(edited) == 0 {
+		return ""
 	}
-	for _, run := range slices.Backward(later) {
-		if run.Clean && related(run, failed, resembles) {
-			return text + " Later, " + code(ledger.Line(run.Command, 100)) + " ran with no sign of failure."
-		}
-	}
-	return text
+	return " Edited since: " + listOf(edited, 3) + "."
 }
 
-// related reports whether a step of a later run stands in a relation to one of a failed run.
-func related(later, failed ledger.Run, relation func(later, failed string) bool) bool {
+// reruns reports whether a step of a later run covers one of an earlier run.
+func reruns(later, earlier ledger.Run) bool {
 	return slices.ContainsFunc(later.Steps, func(step string) bool {
-		return slices.ContainsFunc(failed.Steps, func(f string) bool { return relation(step, f) })
+		return slices.ContainsFunc(earlier.Steps, func(e string) bool { return covers(step, e) })
 	})
 }
 
@@ -114,8 +109,6 @@ func holdsPath(outer, target string) bool {
 	return outer == "" || outer == "." || ok && (rest == "" || rest[0] == '/' || rest[0] == ':')
 }
 
-func resembles(later, failed string) bool { return hasWhole(later, shell.Head(failed)) }
-
 // commands offers those that were run most, and among equals the later, by the
 // place in which they last worked.
 func (b *builder) commands() {
@@ -148,7 +141,7 @@ func (b *builder) commands() {
 // retried reports whether a run's result is unknown, and its work was then done in another way.
 func (b *builder) retried(run ledger.Run) bool {
 	return run.Hidden && slices.ContainsFunc(b.Runs, func(later ledger.Run) bool {
-		return later.Seq > run.Seq && (related(later, run, covers) || related(run, later, covers))
+		return later.Seq > run.Seq && (reruns(later, run) || reruns(run, later))
 	})
 }
 

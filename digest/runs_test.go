@@ -19,10 +19,10 @@ func TestFailures(t *testing.T) {
 	}
 	run(t, map[string]scenario{
 		"behind a pipe": {write: after(func(s *session) { s.Edit("refund/a.go") }),
-			has: []string{"`go test ./refund/` failed 1 call ago", "refunded 200", "Edited since, so it may pass now: refund/a.go."}},
+			has: []string{"`go test ./refund/` failed 1 call ago", "refunded 200", "Edited since: refund/a.go."}},
 		"by its status": {write: func(s *session) { s.Fail("make release", "no space left") }, has: []string{"`make release` failed in the last call", "no space left"}},
 		"another package passed": {write: after(func(s *session) { s.Bash("go test ./cart/", "ok") }),
-			has: []string{heading, "Later, `go test ./cart/` ran with no sign"}},
+			has: []string{heading}},
 		"run again":                 gone(func(s *session) { s.Bash("cd /home/dev/shop && go test ./refund/ > log", "") }),
 		"run again among others":    gone(func(s *session) { s.Bash("go vet ./refund/ && go test ./refund/", "ok") }),
 		"run again inside another":  gone(func(s *session) { s.Bash("mise exec -- go test ./refund/", "ok") }),

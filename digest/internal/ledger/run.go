@@ -33,7 +33,6 @@ type Run struct {
 	// Worked is where it last ended without an error. It is zero if it never did,
 	// or if a path that it names has since been moved or removed.
 	Worked Place
-	Clean  bool // this run ended without an error
 	Hidden bool // a pipe or a later step hid the exit status of its work
 	Failed bool
 	Tail   string // the end of its output, if it failed
@@ -76,12 +75,13 @@ func (l *Ledger) foldRun(r transcript.Result) {
 	// A mark of failure may be part of a file or a log that was shown.
 	shows := script.Has(shell.Shows)
 	run.Failed = blamed && (!shows || outcome.Failed(output)) || !shows && outcome.Failed(output)
-	if run.Clean = !run.Failed && !r.IsError; run.Clean {
+	clean := !run.Failed && !r.IsError
+	if clean {
 		run.Worked = Place{run.Dir, l.Branch}
 	}
 	if run.Failed {
 		run.Tail = outcome.Tail(redact.Mask(output), maxTail)
-	} else if link := outcome.Link(output); link != "" && run.Clean && !shows {
+	} else if link := outcome.Link(output); link != "" && clean && !shows {
 		l.addLink(link, shell.Head(run.Steps[len(run.Steps)-1]))
 	}
 	for i := len(l.Runs) - 1; i >= 0; i-- {

@@ -57,6 +57,9 @@ const Break = " ⏎ "
 func Tail(output string, limit int) string {
 	var lines []string
 	for _, line := range slices.Backward(strings.Split(output, "\n")) {
+		if strings.HasPrefix(line, "====") { // a rule would take most of the room
+			line = strings.Trim(line, "= \r")
+		}
 		if line = strings.Join(strings.Fields(line), " "); line == "" {
 			continue
 		}
@@ -73,7 +76,8 @@ func Tail(output string, limit int) string {
 }
 
 // Link returns the web address that an output ends on: one that stands alone on
-// one of the last lines, or behind a label of a word or two. One inside a sentence is advice.
+// one of the last lines, or behind a label of a word or two. One inside a
+// sentence is advice, and so is one without a number: what work makes has an id.
 func Link(output string) string {
 	const reach = 3
 	rest := strings.TrimSpace(output)
@@ -82,6 +86,9 @@ func Link(output string) string {
 		label, address, found := strings.Cut(rest[start:], "https://")
 		if label = strings.TrimSpace(label); found && (label == "" || strings.HasSuffix(label, ":") && strings.Count(label, " ") < 2) {
 			address, _, _ = strings.Cut(strings.TrimSpace(address), " ")
+			if !strings.ContainsAny(address, "0123456789") {
+				return ""
+			}
 			return "https://" + address
 		}
 		rest = strings.TrimSpace(rest[:start])

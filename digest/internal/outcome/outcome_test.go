@@ -20,9 +20,10 @@ func TestFailed(t *testing.T) {
 
 func TestTail(t *testing.T) {
 	for output, want := range map[string]string{
-		"one\n\n  two  words\n":           "one" + Break + "two words",
-		"a first line that is long\nlast": "last",
-		strings.Repeat("é", 30):           strings.Repeat("é", 12) + "…",
+		"one\n\n  two  words\n":            "one" + Break + "two words",
+		"====== 1 failed ======\n======\n": "1 failed",
+		"a first line that is long\nlast":  "last",
+		strings.Repeat("é", 30):            strings.Repeat("é", 12) + "…",
 	} {
 		if got := Tail(output, 25); got != want {
 			t.Errorf("%q: got %q", output, got)
@@ -33,6 +34,7 @@ func TestTail(t *testing.T) {
 func TestLink(t *testing.T) {
 	for output, want := range map[string]string{
 		"Creating it\n\nhttps://a.example/1\n": "https://a.example/1", "Preview: https://a.example/2 [3s]\nDone": "https://a.example/2",
+		"Report it at:\nhttps://a.example/issues": "", "npm notice Changelog: https://a.example/v11": "",
 		"For more, see https://a.example/help": "", "https://a.example\n1\n2\n3": "",
 	} {
 		if got := Link(output); got != want {
