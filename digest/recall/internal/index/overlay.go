@@ -2,8 +2,6 @@ package index
 
 import (
 	"net/url"
-	"path/filepath"
-	"strings"
 
 	"github.com/ncruces/go-sqlite3/vfs"
 )
@@ -16,9 +14,8 @@ import (
 func overlaid(path string) string {
 	const name = "carryover-reader"
 	vfs.Register(name, overlayVFS{vfs.Find("").(vfs.VFSFilename)})
-	path, _ = filepath.Abs(path) // on an error, SQLite fails to open it
-	uri := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: "vfs=" + name}
-	return uri.String()
+	// The path is escaped whole: in the usual form, file:///C:/, SQLite keeps the slash before the drive.
+	return "file:" + url.PathEscape(path) + "?vfs=" + name
 }
 
 // overlayVFS opens files that seem writable, and changes nothing on the disk.
