@@ -33,6 +33,11 @@ func TestMessages(t *testing.T) {
 		"an answer": {write: func(s *session) {
 			s.Call("AskUserQuestion", fields{}, fake.Result{Detail: fields{"answers": fields{"Which unit?": "grams", "What is the password?": "hunter" + "22"}}})
 		}, summary: "It uses grams.", has: []string{`question "Which unit?": "grams"`}, lacks: []string{"hunter"}},
+		"a secret that was asked for without a question": {write: func(s *session) {
+			s.User("Deploy the shop")
+			s.Agent("The deploy is ready. Please paste the API token.")
+			s.User("hunter" + "22hunter")
+		}, has: []string{"[redacted secret]"}, lacks: []string{"hunter"}},
 		"rewound": {write: func(s *session) {
 			fork := s.Turn(rule)
 			s.Turn("Use ounces everywhere instead")

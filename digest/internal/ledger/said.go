@@ -27,15 +27,10 @@ type Said struct {
 	Passed  bool // a boundary has taken it out of the context
 }
 
-// Question returns the line with the last question near the end of a reply, if there is one.
+// Question returns the end of a reply, where it asks for whatever it does. It is
+// not masked, and is never shown.
 func Question(reply string) string {
-	start := max(0, len(reply)-maxQuestion)
-	end := max(strings.LastIndex(reply[start:], "?"), strings.LastIndex(reply[start:], "？"))
-	if end < 0 {
-		return ""
-	}
-	line, _, _ := strings.Cut(reply[strings.LastIndexByte(reply[:start+end], '\n')+1:], "\n")
-	return Ends(redact.Clean(line), maxQuestion)
+	return strings.Clone(strings.ToValidUTF8(reply[max(0, len(reply)-maxQuestion):], ""))
 }
 
 // Masked returns the text of some words as it may be shown. question is that of
