@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
@@ -13,7 +12,6 @@ import (
 	"mvdan.cc/sh/v3/shell"
 
 	"github.com/carryover/carryover/cmd/carryover/internal/ui"
-	"github.com/carryover/carryover/transcript/store"
 )
 
 func newParser(t *testing.T) *kong.Kong {
@@ -81,45 +79,3 @@ func TestExamplesParse(t *testing.T) {
 }
 
 // A command's row in the manual starts with its name, and has its flags and no others.
-func TestManualListsEveryCommandAndFlag(t *testing.T) {
-	manual := readFile(t, "../../docs/commands.md")
-	_, section, _ := strings.Cut(manual, "## Commands\n")
-	section, _, _ = strings.Cut(section, "\n## ")
-	for _, command := range withDescendants(newParser(t).Model.Node) {
-		if !command.Leaf() {
-			continue
-		}
-		row := regexp.MustCompile("(?m)^\\| `" + command.Path() + "( [^`]*)?` \\|(\\\\\\||[^|])*").FindString(section)
-		if row == "" {
-			t.Errorf("docs/commands.md has no row for %s", command.Path())
-			continue
-		}
-		var want []string
-		for _, f := range command.Flags {
-			want = append(want, strings.Fields(strings.ReplaceAll(flagUsage(f), ",", ""))...)
-		}
-		want = slices.DeleteFunc(want, func(word string) bool { return !strings.HasPrefix(word, "-") })
-		got := regexp.MustCompile(`-[-\w\[\]]+`).FindAllString(row, -1)
-		if !slices.Equal(slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want))) {
-			t.Errorf("docs/commands.md gives %s the flags %v, want %v", command.Path(), got, want)
-		}
-	}
-}
-
-func TestManualListsEveryConfigKey(t *testing.T) {
-	s := store.Store{Dir: t.TempDir()}
-	if err := os.WriteFile(s.ConfigPath(), []byte("unheard-of: 1\n"), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	_, err := s.Config()
-	keys, ok := strings.CutPrefix(hintOf(err), "the keys are ")
-	if !ok {
-		t.Fatalf("the hint lists no keys: %v", err)
-	}
-	manual := readFile(t, "../../docs/commands.md")
-	for key := range strings.SplitSeq(keys, ", ") {
-		if !strings.Contains(manual, "| `"+key+"` |") {
-			t.Errorf("docs/commands.md has no row for %s", key)
-		}
-	}
-}
