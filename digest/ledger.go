@@ -120,7 +120,7 @@ type savedLedger struct {
 func (l *Ledger) MarshalBinary() ([]byte, error) {
 	cursor, err := l.cursor.MarshalBinary()
 	facts := l.facts
-	facts.ClosingSummary = redact.Clean(facts.ClosingSummary)
+	facts.ClosingSummary, facts.Question = redact.Clean(facts.ClosingSummary), redact.Mask(facts.Question)
 	b := flat.Append(append(make([]byte, 0, 256<<10), ledgerFormat...), &savedLedger{cursor, facts, l.lessons, l.parent, l.gap})
 	return binary.BigEndian.AppendUint32(b, crc32.ChecksumIEEE(b)), err
 }

@@ -73,6 +73,11 @@ func TestCommandsAndLinks(t *testing.T) {
 			s.Bash("pnpm tsc --noEmit | head", "No package.json")
 			s.Bash("cd web && npx tsc --noEmit | head", "")
 		}, has: []string{"`npx tsc --noEmit`"}, lacks: []string{"pnpm"}},
+		"a call that was recorded after its cd": {write: func(s *session) {
+			s.User("Test the site")
+			s.Cwd += "/web"
+			s.Bash("cd web && pnpm test", "ok")
+		}, has: []string{"- Ran: `pnpm test`\n"}},
 		"on another branch": {write: func(s *session) {
 			s.Extra = fields{"gitBranch": "tidy"}
 			s.Bash("scripts/tidy.sh", "")

@@ -47,7 +47,7 @@ type Ledger struct {
 	ClosingSummary string // that boundary's, not yet masked
 
 	Acted    bool   // some call may have changed a file
-	Question string // what the agent's last reply asked
+	Question string // the end of the agent's last reply, not yet masked
 	Said     []Said
 	Runs     []Run
 	Files    []File
@@ -80,7 +80,7 @@ func (l *Ledger) Fold(r *transcript.Record) {
 		l.Question = Question(r.Text)
 	}
 	for _, result := range r.Results {
-		l.foldResult(result)
+		l.foldResult(result, slashed(r.Cwd))
 	}
 	l.foldWords(r)
 	// Last, since a result's record has the folder in which its command ended.
@@ -92,12 +92,12 @@ func (l *Ledger) Fold(r *transcript.Record) {
 	}
 }
 
-func (l *Ledger) foldResult(r transcript.Result) {
+func (l *Ledger) foldResult(r transcript.Result, ended string) {
 	l.Now.Call++
 	l.Acted = l.Acted || r.Call.Does != transcript.Shell && r.Call.Does != transcript.Read && r.Call.Does != transcript.Ask
 	switch {
 	case r.Call.Does == transcript.Shell:
-		l.foldRun(r)
+		l.foldRun(r, ended)
 	case r.Call.Path != "" && !r.IsError:
 		l.foldFile(r.Call)
 	}

@@ -48,7 +48,8 @@ type Link struct {
 	By      string // the command's head; empty for a pull request of the host's
 }
 
-func (l *Ledger) foldRun(r transcript.Result) {
+// foldRun takes a command's result, and the folder in which the host says that it ended.
+func (l *Ledger) foldRun(r transcript.Result, ended string) {
 	script := shell.Parse(r.Call.Command)
 	works := script.Has(shell.Works)
 	if l.Acted = l.Acted || works || len(script.Steps) == 0 || strings.Contains(r.Call.Command, ">"); !works {
@@ -63,12 +64,17 @@ func (l *Ledger) foldRun(r transcript.Result) {
 	run.Script = len(script.Core) > maxCommand || strings.Contains(script.Core, "\n")
 	run.Hidden = !slices.ContainsFunc(script.Steps, func(s shell.Step) bool { return s.Decides && s.Effect == shell.Works })
 	for _, step := range script.Steps {
+		dir := resolve(l.Cwd, step.Dir)
+		// A host may write a call's record once its cd has taken effect.
+		if ended == l.Cwd && step.Dir != "" && strings.HasSuffix(l.Cwd, "/"+slashed(step.Dir)) {
+			dir = l.Cwd
+		}
 		if step.Effect == shell.Works && len(run.Steps) < maxSteps {
-			run.Steps, run.Dir = append(run.Steps, Line(strings.Join(step.Words, " "), maxCommand)), resolve(l.Cwd, step.Dir)
+			run.Steps, run.Dir = append(run.Steps, Line(strings.Join(step.Words, " "), maxCommand)), dir
 			run.Chore = run.Chore || step.IsChore()
 		}
 		for _, gone := range step.Removes() {
-			l.outdate(resolve(resolve(l.Cwd, step.Dir), gone))
+			l.outdate(resolve(dir, gone))
 		}
 	}
 	blamed := r.IsError && !r.Benign() && !run.Hidden
