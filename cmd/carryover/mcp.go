@@ -15,6 +15,7 @@ import (
 	"github.com/carryover/carryover/cmd/carryover/internal/ops"
 	"github.com/carryover/carryover/cmd/carryover/internal/ui"
 	"github.com/carryover/carryover/digest/redact"
+	"github.com/carryover/carryover/hooks"
 )
 
 const mcpInstructions = "carryover keeps this project's earlier sessions, and the parts of this one that were summarised. " +
@@ -54,11 +55,13 @@ type toolServer struct {
 	busy sync.Mutex
 }
 
-// caller is confined, since nobody approves a call. It has no session: a server
-// outlives the one that its environment names.
+// caller is confined, since nobody approves a call. Its session comes from the
+// call's hook, since a server outlives the one that its environment names.
 func (s *toolServer) caller() (ops.Caller, error) {
 	c, err := s.app.caller(false)
-	c.Confined, c.Session, c.Progress = true, "", nil
+	if err == nil {
+		c.Confined, c.Session, c.Progress = true, hooks.TakeCaller(c.Store, c.Project), nil
+	}
 	return c, err
 }
 

@@ -1,6 +1,9 @@
 package main
 
 import (
+	"bytes"
+	"encoding/json"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -124,10 +127,27 @@ func TestMCPFindsTheAskingSessionWithoutAnArchive(t *testing.T) {
 	s.Agent("What is the password for the coupons?")
 	password := "Tr0ub4" + "dor&3x"
 	asked := "aaaa1111:" + s.User(password)[:8]
-	s.Use("mcp__carryover__recall", fake.Fields{"query": "coupons"})
-	s.Save(t, filepath.Join(c.home, ".claude"))
 	earlier.Save(t, filepath.Join(c.home, ".claude"))
+	payload, _ := json.Marshal(fake.Fields{
+		"hook_event_name": "PreToolUse", "session_id": s.Session, "cwd": c.project, "tool_name": "mcp__carryover__recall", "tool_input": fake.Fields{},
+		"transcript_path": s.Save(t, filepath.Join(c.home, ".claude")),
+	})
+	announce := func() {
+		hook := c.command("hook")
+		hook.Stdin = bytes.NewReader(payload)
+		if err := hook.Run(); err != nil {
+			t.Fatal(err)
+		}
+	}
+	store := filepath.Join(c.home, ".carryover")
+	if err := errors.Join(os.Mkdir(store, 0o700), os.WriteFile(filepath.Join(store, "config.yaml"), []byte("archive: {enabled: false}\n"), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	announce()
+	c.expect("resume", nil, false, "Handoff of session bbbb2222")
+	announce()
 	c.expect("recall", fake.Fields{"query": "coupons"}, false, "aaaa1111:", "!bbbb2222")
+	announce()
 	c.expect("recall", fake.Fields{"speaker": "user"}, false, asked, "[redacted", "!"+password)
 	for _, address := range []string{asked, "aaaa"} {
 		c.expect("show", fake.Fields{"address": address}, false, asked, "[redacted", "!"+password)

@@ -51,7 +51,6 @@ type recallArgs struct {
 
 func recallTool(ctx context.Context, c ops.Caller, in recallArgs, out *ui.Printer) error {
 	const usual, most = 12, 30
-	c.Session = c.Asking(ctx)
 	found, err := c.Recall(ctx, in.Query, min(cmp.Or(max(in.Limit, 0), usual), most), in.Filters)
 	if err != nil {
 		return explainSearch(err)

@@ -41,10 +41,7 @@ func (s *Session) glance(ctx context.Context) (g glimpse, err error) {
 	return g, err
 }
 
-func titleOf(text string) string {
-	title, _ := start(redact.Inert(redact.Clean(text)), titleSize)
-	return title
-}
+func titleOf(text string) string { return start(redact.Inert(redact.Clean(text)), titleSize) }
 
 func (g *glimpse) take(ctx context.Context, file io.ReaderAt, size int64) error {
 	var cursor transcript.Cursor

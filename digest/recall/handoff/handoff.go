@@ -103,8 +103,7 @@ func (d *draft) take(c conversation) {
 		for _, part := range m.parts() {
 			l := line{label: part.Speaker.String(), text: redact.Inert(part.Text), uuid: m.UUID, address: speech.Address(d.ID, m.UUID, m.Offset), size: userSize}
 			if part.About != "" {
-				about, _ := start(redact.Inert(part.About), titleSize*2)
-				l.label += " (" + about + ")"
+				l.label += " (" + start(redact.Inert(part.About), titleSize*2) + ")"
 			}
 			if l.reply = m.Kind == transcript.Agent; l.reply && i >= len(c.messages)-2 {
 				l.size = closingSize

@@ -38,7 +38,7 @@ func (s Session) Outline(ctx context.Context) (prompts []Prompt, damaged bool, e
 		}
 		if len(r.Words) > 0 || r.Kind == transcript.Summary {
 			if part, ok := gist(messageOf(r, reader).parts()); ok {
-				text, _ := start(redact.Inert(part.Text), promptSize)
+				text := start(redact.Inert(part.Text), promptSize)
 				prompts = append(prompts, Prompt{Address: speech.Address(s.ID, r.UUID, r.Offset), Time: r.Time, Speaker: part.Speaker.String(), Text: text, seq: r.Seq})
 			}
 		}

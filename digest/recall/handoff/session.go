@@ -87,21 +87,6 @@ func (all Sessions) Latest(ctx context.Context, c Choice) (Session, error) {
 	return idle[0], nil
 }
 
-// Asking returns the id of the project's session that is waiting for carryover's
-// answer just now, or "".
-func (all Sessions) Asking(ctx context.Context, project string, now time.Time) string {
-	here := links.Of(all.Store, project)
-	for _, f := range all.Folders.Sessions() {
-		s := Session{ID: f.ID, path: f.Path, store: all.Store}
-		if now.Sub(f.Modified) < longestWait && s.place() && slices.Contains(here, s.Project) {
-			if g, _ := s.glance(ctx); g.waiting { // one that cannot be read is not known to wait
-				return s.ID
-			}
-		}
-	}
-	return ""
-}
-
 // Find returns the one session whose id starts like this. The error wraps
 // archive.ErrNotFound or archive.ErrAmbiguous.
 func (all Sessions) Find(ctx context.Context, start string) (Session, error) {

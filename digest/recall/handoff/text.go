@@ -9,16 +9,16 @@ import (
 func units(text string) int { return len(utf16.Encode([]rune(text))) }
 
 // start returns at most size units from the start of a text, with "…" if it was cut.
-func start(text string, size int) (_ string, cut bool) {
+func start(text string, size int) string {
 	if units(text) <= size {
-		return text, false
+		return text
 	}
 	runes := []rune(text)
 	head := string(runes[:fitting(runes, size-1, 0, 1)])
 	if i := strings.LastIndexAny(head, " \n"); i > len(head)*3/4 {
 		head = head[:i]
 	}
-	return head + "…", true
+	return head + "…"
 }
 
 // ends returns at most size units of a text, with "…" for its middle. Summaries
@@ -27,7 +27,7 @@ func ends(text string, size int) (_ string, cut bool) {
 	if units(text) <= size {
 		return text, false
 	}
-	head, _ := start(text, size/2)
+	head := start(text, size/2)
 	runes := []rune(text)
 	tail := string(runes[len(runes)-fitting(runes, size-units(head)-4, len(runes)-1, -1):])
 	if i := strings.IndexAny(tail, " \n"); i < len(tail)/4 {

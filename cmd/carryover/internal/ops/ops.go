@@ -38,11 +38,6 @@ func (c Caller) sessions() handoff.Sessions {
 	return handoff.Sessions{Store: c.Store, Folders: transcript.NamedFolders(c.Store, c.ClaudeDir)}
 }
 
-// Asking finds out which session asks, for a caller that is not told. It may be "".
-func (c Caller) Asking(ctx context.Context) string {
-	return c.sessions().Asking(ctx, c.Project, c.Now())
-}
-
 // find returns the session whose id starts like this, if it is within reach.
 func (c Caller) find(ctx context.Context, start string) (handoff.Session, error) {
 	s, err := c.sessions().Find(ctx, sessionIn(start))
