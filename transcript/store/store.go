@@ -22,7 +22,7 @@ const (
 	formatPrefix  = "carryover store "
 
 	// gitIgnore names what belongs to one machine, and would conflict in a merge.
-	gitIgnore = "/backups/\n/cache/\n/consent/\n/fired/\n/hooks/\n/index*\n/locks/\n/log\n/log.1\n/sessions/\n/spool/\n.tmp-*\n"
+	gitIgnore = "/backups/\n/cache/\n/consent/\n/fired/\n/hooks/\n/index*\n/locks/\n/log\n/log.1\n/sessions/\n/spool/\n/tools/\n.tmp-*\n"
 	// gitAttributes keeps every byte, and joins logs to which both sides added.
 	gitAttributes = "* -text\n*.jsonl merge=union\n"
 )
