@@ -1,15 +1,3 @@
-// Package archive keeps a byte-exact, compressed copy of transcripts.
-//
-// A session is a set of files: its transcript, and whatever lies in the folder
-// beside it. A file has one generation until it is truncated or rewritten, and
-// one more each time. A generation is a chain of immutable segments, which the
-// session's manifest lists. No file in the archive is ever changed, so the
-// union of two archives is an archive. To merge, mend or redact segments, a
-// checkpoint lists new ones and names the files that they supersede. Offsets and
-// the ids of generations stay. docs/store.md gives the format.
-//
-// Write with Capture or a Writer. Read with List, Find or Load, which take no
-// lock, and then Generation.Open.
 package archive
 
 import (

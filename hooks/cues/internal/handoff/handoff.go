@@ -1,5 +1,3 @@
-// Package handoff gives another runtime the cues of the folders in use, as
-// JSON within a budget, for its own memory backend to answer.
 package handoff
 
 import (

@@ -1,6 +1,3 @@
-// Package maintain makes every change to MEMHOOKS.md files. Each is read,
-// changed, checked and replaced under its lock, and an invalid one is never
-// rewritten.
 package maintain
 
 import (
