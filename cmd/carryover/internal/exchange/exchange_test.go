@@ -32,8 +32,7 @@ func (f *forge) size() (n int64) {
 }
 
 func TestWorkFollowsTheNewBytes(t *testing.T) {
-	f := newForge(t)
-	a, b := f.machine(), f.machine()
+	f, a, b := twoMachines(t)
 	s := a.work(fake.New("s1"), 4<<20)
 	a.sync()
 	b.sync()
@@ -54,8 +53,7 @@ func TestWorkFollowsTheNewBytes(t *testing.T) {
 }
 
 func TestALargeSessionTravelsInSmallFilesAndPushes(t *testing.T) {
-	f := newForge(t)
-	a, b := f.machine(), f.machine()
+	f, a, b := twoMachines(t)
 	s := a.session("s1", "Load the dump")
 	dump := make([]byte, maxFile+1<<20)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(dump) // it never fails
@@ -75,8 +73,7 @@ func TestALargeSessionTravelsInSmallFilesAndPushes(t *testing.T) {
 }
 
 func TestMergedSegmentsLeaveTheRemoteAndTheClones(t *testing.T) {
-	f := newForge(t)
-	a, b := f.machine(), f.machine()
+	f, a, b := twoMachines(t)
 	s := a.session("s1", "Add coupons")
 	a.sync()
 	b.sync()
@@ -92,8 +89,7 @@ func TestMergedSegmentsLeaveTheRemoteAndTheClones(t *testing.T) {
 }
 
 func TestASessionContinuedOnBothKeepsBothEnds(t *testing.T) {
-	f := newForge(t)
-	a, b := f.machine(), f.machine()
+	f, a, b := twoMachines(t)
 	here, there := a.session("s1", "Add coupons"), b.session("s1", "Add coupons")
 	a.work(here, 100)
 	b.work(there, 100)
@@ -108,8 +104,7 @@ func TestASessionContinuedOnBothKeepsBothEnds(t *testing.T) {
 
 // The first machine's host still has the shorter copy, which is no truncation.
 func TestASessionResumedElsewhereIsOneHistory(t *testing.T) {
-	f := newForge(t)
-	a, b := f.machine(), f.machine()
+	f, a, b := twoMachines(t)
 	s := a.session("s1", "Add coupons")
 	a.sync()
 	b.sync()
@@ -123,8 +118,7 @@ func TestASessionResumedElsewhereIsOneHistory(t *testing.T) {
 }
 
 func TestSessionsOfOtherHosts(t *testing.T) {
-	f := newForge(t)
-	a, b := f.machine(), f.machine()
+	f, a, b := twoMachines(t)
 	codex, gemini := fake.NewCodex("c0de0001", nil), fake.NewGemini("9e310001")
 	codex.User("Let coupons stack")
 	gemini.User("Round refunds down")
@@ -141,8 +135,7 @@ func TestSessionsOfOtherHosts(t *testing.T) {
 }
 
 func TestNothingOfAnExcludedFolderTravels(t *testing.T) {
-	f := newForge(t)
-	a, b := f.machine(), f.machine()
+	f, a, b := twoMachines(t)
 	client, hr := filepath.Join(a.home, "client"), shop+"/payroll"
 	f.write(filepath.Join(client, ".git", "config"), "[remote \"origin\"]\nurl = https://forge.example/client/site\n")
 	for id, cwd := range map[string]string{"client1": client, "payroll1": hr, "open1": shop} {
@@ -177,8 +170,7 @@ func TestNothingOfAnExcludedFolderTravels(t *testing.T) {
 }
 
 func TestAnExpiredSessionStaysInTheRemoteAndOutOfTheStore(t *testing.T) {
-	f := newForge(t)
-	a, b := f.machine(), f.machine()
+	f, a, b := twoMachines(t)
 	s := a.session("s1", "The door opens with walrus4tangerine")
 	a.sync()
 	b.sync()
@@ -216,8 +208,7 @@ func TestWhatIsOnlyLostHereComesBack(t *testing.T) {
 }
 
 func TestReplacingTheHistoryDropsWhatWasErased(t *testing.T) {
-	f := newForge(t)
-	a, b := f.machine(), f.machine()
+	f, a, b := twoMachines(t)
 	a.session("private1", "Draft my resignation")
 	kept := a.session("s2", "Add refunds")
 	a.sync()

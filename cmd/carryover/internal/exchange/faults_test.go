@@ -15,8 +15,7 @@ import (
 )
 
 func TestAMachineThatIsOvertakenTriesAgain(t *testing.T) {
-	f := newForge(t)
-	a, b := f.machine(), f.machine()
+	f, a, b := twoMachines(t)
 	s := a.session("s1", "Add coupons")
 	var rounds int
 	a.Refresh = func(context.Context) error { // a has fetched, and is about to push
@@ -75,8 +74,7 @@ func TestOneStoreSyncsOnceAtATime(t *testing.T) {
 }
 
 func TestARefusedPushLosesNothing(t *testing.T) {
-	f := newForge(t)
-	a, b := f.machine(), f.machine()
+	f, a, b := twoMachines(t)
 	b.note(pin("Prices are in cents"))
 	b.sync()
 	s, tip, hook := a.session("s1", "Add coupons"), f.tip(), filepath.Join(f.dir, "hooks", "pre-receive")
@@ -93,11 +91,10 @@ func TestARefusedPushLosesNothing(t *testing.T) {
 }
 
 func TestAnInterruptedSyncGoesOnFromItsLastPush(t *testing.T) {
-	f := newForge(t)
-	a, b := f.machine(), f.machine()
+	f, a, b := twoMachines(t)
 	s := a.work(a.work(a.session("s1", "Add coupons"), 100), 100)
 	a.batch = 1
-	for pushes := 0; pushes < len(a.synced())-1; pushes++ {
+	for pushes := 0; ; pushes++ {
 		ctx, interrupt := context.WithCancel(t.Context())
 		a.Progress = func(label string, done, _ int64) {
 			if label == "Sending" && done == 2 {
@@ -125,8 +122,7 @@ func TestAnInterruptedSyncGoesOnFromItsLastPush(t *testing.T) {
 }
 
 func TestAWrongKeyChangesNothing(t *testing.T) {
-	f := newForge(t)
-	a, b := f.machine(), f.machine()
+	f, a, b := twoMachines(t)
 	a.session("s1", "Add coupons")
 	a.sync()
 	other, err := newKey()
@@ -176,8 +172,7 @@ func TestADamagedRemoteChangesNothingAndCanBeMended(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			f := newForge(t)
-			a, b := f.machine(), f.machine()
+			f, a, b := twoMachines(t)
 			s := a.session("s1", "Add coupons")
 			a.note(pin("Prices are in cents"))
 			a.sync()
@@ -203,8 +198,7 @@ func TestADamagedRemoteChangesNothingAndCanBeMended(t *testing.T) {
 }
 
 func TestARepositoryThatGitCannotReadChangesNothing(t *testing.T) {
-	f := newForge(t)
-	a, b := f.machine(), f.machine()
+	f, a, b := twoMachines(t)
 	s := a.session("s1", "Add coupons")
 	a.sync()
 	id := f.git(f.dir, "rev-parse", branch+":"+headFile)
@@ -227,8 +221,7 @@ func TestARepositoryThatGitCannotReadChangesNothing(t *testing.T) {
 func TestARemoteThatLostCommitsIsFilledAgain(t *testing.T) {
 	for _, loss := range [][]string{{"update-ref", branch, branch + "~"}, {"update-ref", "-d", branch}} {
 		t.Run(loss[1], func(t *testing.T) {
-			f := newForge(t)
-			a, b := f.machine(), f.machine()
+			f, a, b := twoMachines(t)
 			s := a.session("s1", "Add coupons")
 			a.sync()
 			a.work(s, 100)
@@ -270,8 +263,7 @@ func TestARemoteOfALaterReleaseIsLeftAlone(t *testing.T) {
 }
 
 func TestNoNameLeadsOutOfTheSyncedFolders(t *testing.T) {
-	f := newForge(t)
-	a, b := f.machine(), f.machine()
+	f, a, b := twoMachines(t)
 	a.note(pin("Prices are in cents"))
 	a.sync()
 	k, err := readKey(f.key)
@@ -293,8 +285,7 @@ func TestNoNameLeadsOutOfTheSyncedFolders(t *testing.T) {
 }
 
 func TestADamagedFileIsNotPassedOn(t *testing.T) {
-	f := newForge(t)
-	a, b := f.machine(), f.machine()
+	f, a, b := twoMachines(t)
 	s := a.session("s1", "Add coupons")
 	a.note(pin("Prices are in cents"))
 	path := s.Save(t, a.ClaudeDir)

@@ -2,12 +2,11 @@ package exchange
 
 import (
 	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/tidwall/gjson"
 
 	"github.com/carryover/carryover/transcript/store"
 )
@@ -45,24 +44,36 @@ func isIntact(name string, data []byte) bool {
 	case "forgotten":
 		return true
 	}
-	return gjson.ValidBytes(data)
+	return json.Valid(data)
 }
 
-// foldersIn returns the working folders that a file says it is about.
-func foldersIn(name string, data []byte) (folders []string) {
-	if !strings.HasSuffix(name, ".json") {
-		return nil
+// subject is what a manifest's part, an entry of the notes or a link says it is about.
+type subject struct {
+	Cwd     string `json:"cwd"`
+	Project string `json:"project"`
+	Path    string `json:"path"`
+	To      string `json:"to"`
+	Session string `json:"session"`
+}
+
+func subjectOf(name string, data []byte) (s subject) {
+	if strings.HasSuffix(name, ".json") {
+		_ = json.Unmarshal(data, &s) // a file that does not parse is not sent
 	}
-	field := func(name string) string { return gjson.GetBytes(data, name).Str }
-	switch topOf(name) {
+	return s
+}
+
+// foldersIn returns the working folders that a file names.
+func foldersIn(name string, data []byte) (folders []string) {
+	switch s := subjectOf(name, data); topOf(name) {
 	case "archive":
-		folders = []string{field("cwd"), field("project")}
+		folders = []string{s.Cwd, s.Project}
 	case "notes":
-		if project := field("project"); project != "" {
-			folders = []string{filepath.Join(project, field("path"))}
+		if s.Project != "" {
+			folders = []string{filepath.Join(s.Project, s.Path)}
 		}
 	case "links", "remotes":
-		folders = []string{field("path"), field("to")}
+		folders = []string{s.Path, s.To}
 	}
 	return slices.Compact(slices.DeleteFunc(folders, func(folder string) bool { return folder == "" }))
 }

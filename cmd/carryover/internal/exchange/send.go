@@ -11,8 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/carryover/carryover/transcript/archive"
 	"github.com/carryover/carryover/transcript/store"
 )
@@ -74,7 +72,7 @@ func (r *run) withholds(name string) bool {
 		return !strings.HasPrefix(name, "forgotten/") // an editor's copy of an entry
 	}
 	data, _ := store.ReadFile(r.Store.Path(name), maxFile) // sending reports it
-	if strings.HasPrefix(name, "notes/") && r.mayQuoteExcluded(data) {
+	if strings.HasPrefix(name, "notes/") && r.mayQuoteExcluded(subjectOf(name, data)) {
 		return true
 	}
 	return r.bounds.Excludes(foldersIn(name, data)...) || !strings.HasPrefix(name, "redactions/") && r.redactions.Holds(data)
@@ -82,12 +80,11 @@ func (r *run) withholds(name string) bool {
 
 // mayQuoteExcluded is for a project of which a part is excluded. A note names only
 // the project, so the archive has to show that its session ran outside that part.
-func (r *run) mayQuoteExcluded(entry []byte) bool {
-	id := gjson.GetBytes(entry, "session").Str
-	if id == "" || !r.bounds.ExcludesPartOf(gjson.GetBytes(entry, "project").Str) {
+func (r *run) mayQuoteExcluded(note subject) bool {
+	if note.Session == "" || !r.bounds.ExcludesPartOf(note.Project) {
 		return false
 	}
-	session, err := archive.Load(r.Store, id)
+	session, err := archive.Load(r.Store, note.Session)
 	return err != nil || r.bounds.ExcludesSession(session)
 }
 

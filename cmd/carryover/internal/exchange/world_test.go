@@ -128,6 +128,11 @@ func (f *forge) machine() *machine {
 	return m
 }
 
+func twoMachines(t *testing.T) (f *forge, a, b *machine) {
+	f = newForge(t)
+	return f, f.machine(), f.machine()
+}
+
 func (m *machine) sync() Result {
 	m.Helper()
 	result, err := m.Sync(m.Context())
