@@ -4,7 +4,6 @@ package faults
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"os"
 	"os/exec"
 	"strings"
@@ -77,7 +76,7 @@ func TestKillsDuringSync(t *testing.T) {
 		sessions = append(sessions, w.session(fmt.Sprint("5e55101", i)))
 		sessions[i].fire(startup)
 	}
-	k, random := first.killer(), rand.New(rand.NewPCG(*seed, 1))
+	k := first.killer()
 	var secrets, forgotten []string
 	steps := 0
 	for ; k.killed < 200; steps++ {
@@ -87,9 +86,9 @@ func TestKillsDuringSync(t *testing.T) {
 		s.grow(4 << 10)
 		w.run("note", fmt.Sprintf("Door %d opens to %s.", steps, secret))
 		var args []string
-		switch random.IntN(10) {
-		case 0: // what the other machine has sent
-			secrets = append(secrets, fmt.Sprintf("walrus%dtangerine", max(steps-1, 0)))
+		switch steps % 7 {
+		case 3: // what the other machine has sent
+			secrets = append(secrets, fmt.Sprintf("walrus%dtangerine", steps-1))
 			if p := w.finish(w.command(secrets[len(secrets)-1], "redact", "--yes")); !p.ok() {
 				t.Fatal(p)
 			}

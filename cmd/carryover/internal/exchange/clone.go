@@ -138,7 +138,11 @@ func (c clone) fetch(ctx context.Context) (string, error) {
 	if ours == "" { // later, a depth would make some servers send every file again
 		args = append(args, "--depth=1")
 	}
-	if _, err := c.run(ctx, nil, append(args, "--", c.remote, "+"+branch+":"+branch)...); err != nil {
+	args = append(args, "--", c.remote, "+"+branch+":"+branch)
+	if _, err = c.run(ctx, nil, args...); err != nil { // the git of a killed sync may have been at work here
+		_, err = c.run(ctx, nil, args...)
+	}
+	if err != nil {
 		return "", c.blame(ctx, hinted{
 			fmt.Errorf("the remote cannot be read, so nothing was changed here: %w", err),
 			"try again; if the repository is damaged, make an empty one, and run `carryover sync init` with it on each machine",

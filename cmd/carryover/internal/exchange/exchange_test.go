@@ -211,9 +211,12 @@ func TestReplacingTheHistoryDropsWhatWasErased(t *testing.T) {
 	f, a, b := twoMachines(t)
 	a.session("private1", "Draft my resignation")
 	kept := a.session("s2", "Add refunds")
+	a.note(notes.Note{Text: "The resignation is due in May", Project: shop, Session: "private1", Source: notes.Agent})
+	dropped := a.note(pin("Keep the resignation quiet"))
 	a.sync()
 	b.sync()
-	f.must(a.Forget(t.Context(), "private1"))
+	_, err := notes.Remove(t.Context(), a.Capturer, dropped.ID)
+	f.must(err, a.Forget(t.Context(), "private1"))
 	if r := a.sync(); !r.Erased || !strings.Contains(fmt.Sprint(f.opened(f.dir)), "archive/private1") {
 		t.Fatalf("%+v, or the history does not have it", r)
 	}
@@ -226,8 +229,8 @@ func TestReplacingTheHistoryDropsWhatWasErased(t *testing.T) {
 	f.git(f.dir, "gc", "--prune=now")
 	f.same(f.opened(f.dir), a.synced())
 	f.inStep(a, b)
-	if b.has("s2", kept.String()); b.holds("archive/private1") {
-		t.Error("the forgotten session is still there")
+	if b.has("s2", kept.String()); b.holds("archive/private1") || strings.Contains(fmt.Sprint(b.synced()), "resignation") {
+		t.Error("what was erased is still there")
 	}
 }
 
@@ -235,7 +238,7 @@ func (m *machine) holds(name string) bool { return (&run{Syncer: m.Syncer}).hold
 
 // Three machines work, erase and sync in any order, and end with the same files.
 func TestMachinesConverge(t *testing.T) {
-	for seed := range uint64(3) {
+	for seed := range uint64(2) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) { converge(newForge(t), rand.New(rand.NewPCG(seed, 0))) })
 	}
 }

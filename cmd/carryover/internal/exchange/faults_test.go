@@ -218,6 +218,18 @@ func TestARepositoryThatGitCannotReadChangesNothing(t *testing.T) {
 	b.has("s1", s.String())
 }
 
+func TestAFetchThatFailsOnceIsRepeated(t *testing.T) {
+	f, a, b := twoMachines(t)
+	s := a.session("s1", "Add coupons")
+	a.sync()
+	once := filepath.Join(b.home, "once")
+	f.write(once, "#!/bin/sh\nmkdir \"$0.failed\" && exit 1\nexec \"$@\"\n")
+	f.write(filepath.Join(b.home, ".gitconfig"), "[uploadpack]\npackObjectsHook="+once+"\n")
+	b.sync()
+	b.has("s1", s.String())
+	f.must(os.Remove(once + ".failed"))
+}
+
 func TestARemoteThatLostCommitsIsFilledAgain(t *testing.T) {
 	for _, loss := range [][]string{{"update-ref", branch, branch + "~"}, {"update-ref", "-d", branch}} {
 		t.Run(loss[1], func(t *testing.T) {
