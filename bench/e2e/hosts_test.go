@@ -237,6 +237,16 @@ func TestOtherHostsTeachClaudeCodeAndSearch(t *testing.T) {
 	})
 }
 
+func TestOtherHostsResumeAnEarlierSession(t *testing.T) {
+	onOtherHosts(t, func(t *testing.T, w *world, host otherHost) {
+		w.withFailure(host).close()
+		// This session does work of its own first, and must still not be handed itself.
+		turn := host.open().ask(mainTask, write("coupon.go", "package cart"), bash("ls"), bash("pwd"), call(host.tool("resume"), args{}), say("I will."))
+		wantIn(t, turn.last().context(), "- user: "+droppedRule, "- agent: ")
+		wantNotIn(t, turn.last().context(), "- user: "+mainTask)
+	})
+}
+
 func TestOtherHostsPassDoctor(t *testing.T) {
 	onOtherHosts(t, func(t *testing.T, w *world, host otherHost) {
 		w.withFailure(host).close()
