@@ -26,10 +26,11 @@ test:
 	go mod download
 	testdata/sandbox/run go test ./...
 
-# The race detector needs a C compiler.
+# The race detector needs a C compiler. bench/faults runs a binary that is built
+# without it, so it would only repeat the slowest part of `make test`.
 race:
 	go mod download
-	testdata/sandbox/run env CGO_ENABLED=1 go test -race -timeout 30m ./...
+	testdata/sandbox/run env CGO_ENABLED=1 go test -race -timeout 30m $$(go list ./... | grep -v '/bench/faults$$')
 
 lint: $(LINT)
 	go build -trimpath $(PACKAGES)

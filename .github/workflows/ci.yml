@@ -48,6 +48,9 @@ jobs:
         with:
           go-version: 1.26.x
           check-latest: true
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 22 # Gemini CLI needs 20
       - name: Allow the user namespace that the client is isolated in
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: make e2e CLIENT=${{ matrix.client }}
