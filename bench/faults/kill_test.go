@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"math/rand/v2"
-	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -143,8 +143,8 @@ func TestKillsDuringSettingsWrites(t *testing.T) {
 	if got := w.read(path); got != original {
 		t.Errorf("removal left:\n%s", got)
 	}
-	if _, err := os.Stat(w.claude + "/skills/recall/SKILL.md"); err == nil {
-		t.Error("removal left the skill")
+	if left, _ := filepath.Glob(w.claude + "/skills/*/SKILL.md"); len(left) > 0 {
+		t.Errorf("removal left %q", left)
 	}
 	w.sound()
 }

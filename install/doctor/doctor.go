@@ -105,8 +105,7 @@ func (e *exam) warn(fix, format string, args ...any) { e.add(Warn, fix, format, 
 func (e *exam) fail(fix, format string, args ...any) { e.add(Fail, fix, format, args...) }
 
 func (e *exam) add(status Status, fix, format string, args ...any) {
-	safe := func(s string) string { return redact.Clean(s) }
-	e.findings = append(e.findings, Finding{e.check, status, safe(fmt.Sprintf(format, args...)), safe(fix)})
+	e.findings = append(e.findings, Finding{e.check, status, redact.Clean(fmt.Sprintf(format, args...)), redact.Clean(fix)})
 }
 
 // hintOf returns an error's own way out, or else fallback.

@@ -17,7 +17,7 @@ import (
 func Example() {
 	dir, err := os.MkdirTemp("", "example")
 	check(err)
-	defer os.RemoveAll(dir)
+	defer func() { check(os.RemoveAll(dir)) }()
 	path, s := filepath.Join(dir, "5e551011.jsonl"), store.Store{Dir: filepath.Join(dir, "store")}
 	check(os.WriteFile(path, []byte(`{"type":"user","message":{"content":"Hello"}}`+"\n"), 0o600))
 

@@ -19,9 +19,6 @@ type Inventory struct {
 	folder folder
 }
 
-// Path returns where one of the Files lies. A later checkpoint may remove it.
-func (inv Inventory) Path(name string) string { return filepath.Join(inv.folder.dir, name) }
-
 // Supersedes reports whether the Files make a file of that name needless.
 func (inv Inventory) Supersedes(name string) bool {
 	return inv.folder.isSuperseded(name) && !slices.Contains(inv.Files, name)

@@ -53,7 +53,7 @@ func (m *machine) receive(from *machine) {
 	}
 	offer, err := archive.Offer(background, from.store, id)
 	must(m.t, err)
-	must(m.t, archive.Receive(background, m.store, id, offer.Files, func(name string) ([]byte, error) { return os.ReadFile(offer.Path(name)) }))
+	must(m.t, archive.Receive(background, m.store, id, offer.Files, func(name string) ([]byte, error) { return os.ReadFile(from.store.Path("archive", id, name)) }))
 }
 
 func TestRedactionKeepsAddressesAndLaterCapturesKeepIt(t *testing.T) {
@@ -158,7 +158,7 @@ func TestFailureAtEveryStepOfARedactionOrAReceipt(t *testing.T) {
 		must(t, m.store.Redact([]byte(word)))
 		faulty, at := failAt(t, m, step, true)
 		reached = at
-		_ = archive.Receive(t.Context(), faulty, id, offer.Files, func(name string) ([]byte, error) { return os.ReadFile(offer.Path(name)) })
+		_ = archive.Receive(t.Context(), faulty, id, offer.Files, func(name string) ([]byte, error) { return os.ReadFile(original.store.Path("archive", id, name)) })
 		if problems := m.problems(); len(problems) > 0 {
 			t.Fatalf("step %d: %v", step, problems)
 		}
@@ -176,7 +176,7 @@ func TestReceiveRefusesDamagedFiles(t *testing.T) {
 	for _, bad := range offer.Files {
 		m := newMachine(t)
 		err := archive.Receive(t.Context(), m.store, id, offer.Files, func(name string) ([]byte, error) {
-			data, err := os.ReadFile(offer.Path(name))
+			data, err := os.ReadFile(from.store.Path("archive", id, name))
 			if name == bad {
 				data[9] ^= 1
 			}
