@@ -28,7 +28,7 @@ func TestMessages(t *testing.T) {
 		"a rejection": {write: func(s *session) { s.User("Tidy up"); s.Reject("Bash", fields{"command": "rm -rf dist"}, "no") },
 			has: []string{"On rejecting `rm -rf dist`: \"no\""}},
 		"an answer with a note": {write: func(s *session) {
-			s.Call("AskUserQuestion", fields{}, fake.Result{Detail: fields{"answers": fields{"Which unit?": "grams"}, "annotations": fields{"Which unit?": fields{"notes": "round them down"}}}})
+			s.Call("AskUserQuestion", fields{}, fake.Result{Detail: fields{"answers": fields{"Which unit?": "grams", "With tax?": "yes"}, "annotations": fields{"Which unit?": fields{"notes": "round them down"}}}})
 		}, has: []string{`"Which unit?": "grams … round them down"`}},
 		"an answer": {write: func(s *session) {
 			s.Call("AskUserQuestion", fields{}, fake.Result{Detail: fields{"answers": fields{"Which unit?": "grams", "What is the password?": "hunter" + "22"}}})

@@ -58,8 +58,8 @@ func (l *Ledger) foldWords(r *transcript.Record) {
 		}
 		s.About = Line(s.About, maxAbout)
 		// A choice and the user's note on it are one answer: either alone can mislead.
-		if n := len(l.Said); n > 0 && s.Place == transcript.Answer && l.Said[n-1].Seq == s.Seq && l.Said[n-1].About == s.About {
-			if choice := &l.Said[n-1]; !strings.Contains(choice.Text, s.Text) {
+		if i := l.choiceFor(s); i >= 0 {
+			if choice := &l.Said[i]; !strings.Contains(choice.Text, s.Text) {
 				choice.Text = Ends(choice.Text+" … "+s.Text, MaxMessage)
 			}
 			continue
@@ -71,6 +71,16 @@ func (l *Ledger) foldWords(r *transcript.Record) {
 	if r.Prompt {
 		l.Question = ""
 	}
+}
+
+// choiceFor finds an earlier answer of the same record to the same question.
+func (l *Ledger) choiceFor(s Said) int {
+	for i := len(l.Said) - 1; s.Place == transcript.Answer && i >= 0 && l.Said[i].Seq == s.Seq; i-- {
+		if l.Said[i].About == s.About {
+			return i
+		}
+	}
+	return -1
 }
 
 // CloseWindow records that a summary has replaced the messages in the context,
