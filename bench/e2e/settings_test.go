@@ -43,7 +43,8 @@ func TestDoctorNamesWhatStoppedTheHooks(t *testing.T) {
 			turnOff(w)
 			s := w.withRules()
 			s.compact(lossySummary)
-			wantNotIn(t, s.ask("Go on.").first().context(), digestMark)
+			// With no hook to wait for, an old client can exit before it has written the boundary.
+			wantNotIn(t, s.ask("Go on.", w.flushed(), say("Done.")).first().context(), digestMark)
 			s.close()
 			report, err := w.doctorCommand().Output()
 			if err == nil {
