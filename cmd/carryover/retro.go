@@ -4,9 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"github.com/carryover/carryover/cmd/carryover/internal/findings"
 	"os"
 	"time"
+
+	"github.com/carryover/carryover/cmd/carryover/internal/findings"
 
 	"github.com/carryover/carryover/bench/retro"
 	"github.com/carryover/carryover/cmd/carryover/internal/ui"
