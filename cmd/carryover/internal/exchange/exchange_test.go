@@ -169,6 +169,25 @@ func TestNothingOfAnExcludedFolderTravels(t *testing.T) {
 	a.fails("config.yaml")
 }
 
+func TestWhatWasSentBeforeAnExclusionCanStillBeErased(t *testing.T) {
+	f := newForge(t)
+	a := f.machine()
+	a.session("private1", "Draft my resignation")
+	a.session("private2", "The door opens with walrus4tangerine")
+	dropped := a.note(pin("Keep the resignation quiet"))
+	a.note(pin("The safe opens with walrus4tangerine"))
+	a.note(pin("Prices are in cents"))
+	a.sync()
+	f.write(a.Store.ConfigPath(), "archive:\n  exclude: ["+shop+"]\n")
+	_, err := notes.Remove(t.Context(), a.Capturer, dropped.ID)
+	f.must(err, a.Forget(t.Context(), "private1"), a.Store.Redact([]byte("walrus4tangerine")))
+	a.sync()
+	all := fmt.Sprint(f.opened(a.Store.Path("sync", "git")))
+	if strings.Contains(all, "archive/") || strings.Contains(all, "resignation") || strings.Contains(all, "safe") || !strings.Contains(all, "in cents") {
+		t.Errorf("the remote has %s", all)
+	}
+}
+
 func TestAnExpiredSessionStaysInTheRemoteAndOutOfTheStore(t *testing.T) {
 	f, a, b := twoMachines(t)
 	s := a.session("s1", "The door opens with walrus4tangerine")
@@ -268,11 +287,12 @@ func converge(f *forge, random *rand.Rand) {
 		case 5:
 			f.must(m.Store.Redact([]byte(secret)))
 			redacted[secret] = true
-		default:
+		default: // no other machine need sync for the remote to lose what this one has erased
 			m.sync()
+			f.same(f.opened(m.Store.Path("sync", "git")), m.synced())
 		}
 	}
-	for _, m := range slices.Concat(machines, machines) {
+	for _, m := range slices.Concat(machines, machines, machines) { // the second round may merge what the first has joined
 		m.sync()
 	}
 	f.inStep(machines...)

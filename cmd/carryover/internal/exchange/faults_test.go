@@ -121,6 +121,37 @@ func TestAnInterruptedSyncGoesOnFromItsLastPush(t *testing.T) {
 	f.inStep(a, b)
 }
 
+// A sync is killed between receiving a session and redacting it, and a search follows.
+func TestASecretThatAKillLeftIsRedacted(t *testing.T) {
+	const secret = "walrus4tangerine"
+	for _, elsewhereFirst := range []bool{false, true} {
+		t.Run(fmt.Sprint(elsewhereFirst), func(t *testing.T) {
+			f, a, b := twoMachines(t)
+			f.must(b.Store.Redact([]byte(secret)))
+			s := a.session("s1", "The door opens with "+secret)
+			ctx, kill := context.WithCancel(t.Context())
+			b.Refresh = func(context.Context) error { kill(); return nil }
+			_, _ = b.Sync(ctx) // which has applied the redaction, and not sent it
+			b.Refresh = nil
+			a.sync()
+			f.must(os.CopyFS(b.Store.Path("archive"), os.DirFS(a.Store.Path("archive"))))
+			index := b.Store.Path("index", "index.db")
+			f.write(index, secret)
+			if elsewhereFirst {
+				f.must(os.CopyFS(a.Store.Path("redactions"), os.DirFS(b.Store.Path("redactions"))))
+				a.sync()
+			}
+			b.sync()
+			b.has("s1", strings.ReplaceAll(s.String(), secret, "****************"))
+			if data, _ := os.ReadFile(index); strings.Contains(string(data), secret) {
+				t.Error("the index still has it")
+			}
+			a.sync()
+			f.inStep(a, b)
+		})
+	}
+}
+
 func TestAWrongKeyChangesNothing(t *testing.T) {
 	f, a, b := twoMachines(t)
 	a.session("s1", "Add coupons")

@@ -25,12 +25,12 @@ func (r *run) receive(ctx context.Context) (err error) {
 		return err
 	}
 	r.problem(archive.Tidy(ctx, r.Store))
-	var entries []file
 	known := maps.Clone(r.remote.files)
+	var entries []file
 	for i, dir := range slices.Sorted(maps.Keys(folders)) {
 		r.Progress("Receiving", int64(i), int64(len(folders)))
 		if strings.HasPrefix(dir, "notes/") {
-			entries = append(entries, slices.DeleteFunc(folders[dir], r.unwanted)...)
+			entries = append(entries, folders[dir]...)
 		} else if id, ok := strings.CutPrefix(dir, "archive/"); ok && r.wants(id, folders[dir]) {
 			err := r.receiveSession(ctx, id, folders[dir])
 			if ctx.Err() != nil || errors.Is(err, errClone) {
@@ -44,16 +44,7 @@ func (r *run) receive(ctx context.Context) (err error) {
 		}
 	}
 	r.state.Files = known
-	if err := r.receiveNotes(ctx, entries); err != nil {
-		return err
-	}
-	// A session that cannot be cleaned is not offered either.
-	err = redaction.Apply(ctx, r.Store, func(done, total int64) { r.Progress("Redacting", done, total) })
-	if _, damaged := errors.AsType[archive.Problem](err); damaged || errors.Is(err, store.ErrNewer) {
-		r.problem(err)
-		return nil
-	}
-	return err
+	return r.receiveNotes(ctx, entries)
 }
 
 func (r *run) unwanted(f file) bool { return r.holds(f.Name) || r.bounds.Excludes(f.Folders...) }
@@ -79,15 +70,18 @@ func (r *run) take(name string) ([]byte, error) {
 	return data, err
 }
 
-// wants reports whether a session of the remote's has something for this store.
+// wants reports whether a session of the remote's may have something for this store.
 func (r *run) wants(id string, files []file) bool {
-	if r.bounds.Off || archive.Forgotten(r.Store, id) || !slices.ContainsFunc(files, func(f file) bool { return !r.holds(f.Name) }) ||
-		slices.ContainsFunc(files, func(f file) bool { return r.bounds.Excludes(f.Folders...) }) {
+	if r.bounds.Off || archive.Forgotten(r.Store, id) || slices.ContainsFunc(files, func(f file) bool { return r.bounds.Excludes(f.Folders...) }) {
 		return false
+	}
+	// Even if a new file is here already, a kill may have left it unredacted.
+	if slices.ContainsFunc(files, func(f file) bool { return r.state.Files[r.key.place(f.Name)].Blob != f.Blob }) {
+		return true
 	}
 	// One that has expired here stays out until it grows, or has to be redacted.
 	expired := r.bounds.Expires && !r.holds("archive/"+id) && r.state.Redactions == r.redactions.ID()
-	return !expired || slices.ContainsFunc(files, func(f file) bool { return r.state.Files[r.key.place(f.Name)].Blob != f.Blob })
+	return !expired && slices.ContainsFunc(files, func(f file) bool { return !r.holds(f.Name) })
 }
 
 func (r *run) receiveSession(ctx context.Context, id string, files []file) error {
@@ -96,6 +90,11 @@ func (r *run) receiveSession(ctx context.Context, id string, files []file) error
 		_, base := splitName(f.Name)
 		names = append(names, base)
 	}
+	// What a kill has left may be in the index by now. Only a redaction that is made
+	// here tells the index, and not one that arrives ready-made.
+	if r.redactions.ID() != "" && r.holds("archive/"+id) {
+		_ = archive.Settle(ctx, r.Store, id) // Receive settles again, and reports what is left
+	}
 	err := archive.Receive(ctx, r.Store, id, names, func(base string) ([]byte, error) { return r.take("archive/" + id + "/" + base) })
 	if errors.Is(err, archive.ErrForgotten) {
 		return nil
@@ -103,11 +102,17 @@ func (r *run) receiveSession(ctx context.Context, id string, files []file) error
 	return err
 }
 
-// receiveNotes leaves it to the logs which entries are to stay. One that is gone
-// again has been erased, and not merely lost here, so the remote may lose it too.
+// receiveNotes writes the entries that are not here, and leaves it to the logs and
+// the redactions which are to stay. One that is gone afterwards has been erased, and
+// not merely lost here, so the remote may lose it too.
 func (r *run) receiveNotes(ctx context.Context, entries []file) error {
+	// An excluded one cannot be put to that test, so it counts if it was ever here.
+	entries = slices.DeleteFunc(entries, func(f file) bool { return r.bounds.Excludes(f.Folders...) && !f.Held && !r.holds(f.Name) })
 	sizes := map[string]int{}
 	for _, f := range entries {
+		if r.unwanted(f) {
+			continue
+		}
 		data, err := r.remote.read(f.Name)
 		if err == nil {
 			err = r.Store.WriteFile(redaction.Entry(r.redactions, r.Store.Path(f.Name), data))
@@ -118,12 +123,27 @@ func (r *run) receiveNotes(ctx context.Context, entries []file) error {
 		sizes[f.Name] = len(data)
 	}
 	r.problem(notes.Tidy(ctx, r.Store)) // even with no entry, as a session may have been forgotten
-	for name, size := range sizes {
-		if r.holds(name) {
-			r.Received.add(name, size)
-		} else {
-			r.erased = append(r.erased, name)
+	if err := r.redact(ctx); err != nil {
+		return err
+	}
+	for _, f := range entries {
+		if !r.holds(f.Name) {
+			r.erased = append(r.erased, f.Name)
+		} else if size, ok := sizes[f.Name]; ok {
+			r.Received.add(f.Name, size)
 		}
+		f.Held = true
+		r.state.Files[r.key.place(f.Name)] = f
 	}
 	return nil
+}
+
+// redact goes on past a session that cannot be cleaned, which is not offered either.
+func (r *run) redact(ctx context.Context) error {
+	err := redaction.Apply(ctx, r.Store, func(done, total int64) { r.Progress("Redacting", done, total) })
+	if _, damaged := errors.AsType[archive.Problem](err); damaged || errors.Is(err, store.ErrNewer) {
+		r.problem(err)
+		return nil
+	}
+	return err
 }

@@ -47,6 +47,7 @@ type file struct {
 	Blob    string   `json:"blob"`
 	Name    string   `json:"name"` // its path in the store, with slashes
 	Folders []string `json:"folders,omitempty"`
+	Held    bool     `json:"held,omitempty"` // this store has sent it, or has had it as a note
 }
 
 // remote is the remote's newest commit.
@@ -165,7 +166,7 @@ func (r *remote) check(known map[string]file, progress func(label string, done, 
 		case err != nil || r.key.place(name) != place:
 			r.invalid, r.damage = append(r.invalid, place), damaged("%s cannot be opened", place)
 		default:
-			r.files[place] = file{r.blobs[place], name, foldersIn(name, data)}
+			r.files[place] = file{Blob: r.blobs[place], Name: name, Folders: foldersIn(name, data)}
 		}
 	}
 	return nil

@@ -185,7 +185,7 @@ func (r *run) push(ctx context.Context, b *batch, root bool) error {
 		return err
 	}
 	for place, f := range b.files {
-		f.Blob = r.remote.blobs[place]
+		f.Blob, f.Held = r.remote.blobs[place], true
 		r.remote.files[place], r.state.Files[place] = f, f
 		r.Sent.add(f.Name, b.sizes[f.Name])
 	}
