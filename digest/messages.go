@@ -25,25 +25,27 @@ func (b *builder) messages() {
 			request = i
 		}
 	}
-	first, later := len(b.candidates), map[string]bool{}
+	first, later, nextQuoted := len(b.candidates), map[string]bool{}, false
 	for i, s := range slices.Backward(b.Said) {
-		c, direct := b.message(s, i == request)
+		c, direct := b.message(s, i == request, nextQuoted)
 		flat := prose.Flat(s.Text)
 		key := prose.Flat(s.About) + "\x00" + flat
+		// An answer as short as "yes" is in any summary, so its question must be too.
+		quoted := b.summary.quotes(c.Quote) && (len(flat) >= minMessage || b.summary.quotes(s.About))
 		b.offer(c, key,
 			b.present(s.Origin),
 			saidAgain.when(later[key]),
 			tooShort.when(len(flat) < minMessage && s.Place != transcript.Answer && s.Place != transcript.Rejection),
-			// An answer as short as "yes" is in any summary, so its question must be too.
-			inSummary.when(b.summary.quotes(c.Quote) && (len(flat) >= minMessage || b.summary.quotes(s.About))),
+			inSummary.when(quoted),
 			offered.when(!direct && !b.Handoff && (s.Offered || b.answered && !s.Passed)))
-		later[key] = true
+		later[key], nextQuoted = true, quoted
 	}
 	slices.Reverse(b.candidates[first:])
 }
 
 // message words one. direct says that it is shown whether or not a summariser chose lessons.
-func (b *builder) message(s ledger.Said, latest bool) (c Candidate, direct bool) {
+// With nextQuoted it points to the summary, lest it seem the last word on its subject.
+func (b *builder) message(s ledger.Said, latest, nextQuoted bool) (c Candidate, direct bool) {
 	c = Candidate{Item: Item{Kind: Said, Record: s.Record(), Quote: ledger.Ends(s.Text, maxMessage)}, rank: rankDirect}
 	label := ""
 	switch {
@@ -67,7 +69,10 @@ func (b *builder) message(s ledger.Said, latest bool) (c Candidate, direct bool)
 	}
 	c.Text = label + `"` + c.Quote + `"`
 	if age := b.Now.Turn - s.Turn; age > 0 && c.Kind == Said {
-		c.Text += " (" + count(age, "prompt") + " ago)"
+		if c.Text += " (" + count(age, "prompt") + " ago"; nextQuoted {
+			c.Text += "; what the user said next is in the summary"
+		}
+		c.Text += ")"
 	}
 	return c, c.rank != rankMessage
 }

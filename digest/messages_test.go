@@ -27,6 +27,10 @@ func TestMessages(t *testing.T) {
 		}, has: []string{"number 58 ", "number 45 ", "Left out for space"}, lacks: []string{"number 3 "}},
 		"a rejection": {write: func(s *session) { s.User("Tidy up"); s.Reject("Bash", fields{"command": "rm -rf dist"}, "no") },
 			has: []string{"On rejecting `rm -rf dist`: \"no\""}},
+		"before one that the summary has": {write: func(s *session) {
+			s.Turn("Write the page in HTML")
+			s.Turn("Go back to Markdown")
+		}, summary: `The user said "Go back to Markdown".`, has: []string{`HTML" (1 prompt ago; what the user said next is in the summary)`}},
 		"an answer with a note": {write: func(s *session) {
 			s.Call("AskUserQuestion", fields{}, fake.Result{Detail: fields{"answers": fields{"Which unit?": "grams", "With tax?": "yes"}, "annotations": fields{"Which unit?": fields{"notes": "round them down"}}}})
 		}, has: []string{`"Which unit?": "grams … round them down"`}},

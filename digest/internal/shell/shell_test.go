@@ -8,14 +8,15 @@ import (
 
 func TestCore(t *testing.T) {
 	for script, want := range map[string]string{
-		"cd /a && go test ./... 2>&1 | tail -5":      "go test ./...",
-		"cd a; make 2>/dev/null | grep x | head":     "make",
-		"cd a && make 2>&1 && make test 2>&1 | tail": "make && make test",
-		"# why\nnpm test":                            "npm test",
-		"echo '2>&1 | tail' > f":                     "echo '2>&1 | tail'",
-		"cd a && python <<E | tail\nx\nE":            "python <<E | tail\nx\nE",
-		"cd a":                                       "cd a",
-		"echo 'open":                                 "echo 'open",
+		"cd /a && go test ./... 2>&1 | tail -5":        "go test ./...",
+		"cd a; make 2>/dev/null | grep x | head":       "make",
+		"cd a && make 2>&1 && make test 2>&1 | tail":   "make && make test",
+		"a 2>/dev/null > x.txt && b x.txt 2>/dev/null": "a > x.txt && b x.txt",
+		"# why\nnpm test":                              "npm test",
+		"echo '2>&1 | tail' > f":                       "echo '2>&1 | tail'",
+		"cd a && python <<E | tail\nx\nE":              "python <<E | tail\nx\nE",
+		"cd a":                                         "cd a",
+		"echo 'open":                                   "echo 'open",
 	} {
 		if got := Parse(script).Core; got != want {
 			t.Errorf("Core of %q = %q, want %q", script, got, want)

@@ -63,7 +63,7 @@ func core(src string, stmts []*syntax.Stmt) string {
 	from = min(from, end)
 	for _, s := range stmts {
 		eachRedirect(s, func(r *syntax.Redirect) {
-			if start, stop := int(r.Pos().Offset()), int(r.End().Offset()); from < start && start < stop && stop <= end && isOutput(r) {
+			if start, stop := int(r.Pos().Offset()), int(r.End().Offset()); from < start && start < stop && stop <= end && isOutput(r) && !feeds(r, src, src[stop:end]) {
 				out.WriteString(strings.TrimRight(src[from:start], " \t"))
 				from = stop
 			}
@@ -102,6 +102,13 @@ func eachRedirect(s *syntax.Stmt, visit func(*syntax.Redirect)) {
 
 func isOutput(r *syntax.Redirect) bool {
 	return slices.Contains([]syntax.RedirOperator{syntax.RdrOut, syntax.AppOut, syntax.DplOut, syntax.RdrAll, syntax.AppAll}, r.Op)
+}
+
+// feeds reports whether the rest of a script names the file that a redirection
+// writes, and so would do something else without it.
+func feeds(r *syntax.Redirect, src, rest string) bool {
+	file := strings.Trim(src[min(r.Word.Pos().Offset(), r.End().Offset()):r.End().Offset()], `"'`)
+	return r.Op != syntax.DplOut && file != "/dev/null" && strings.Contains(rest, file)
 }
 
 func hasHereDocument(s *syntax.Stmt) (found bool) {
