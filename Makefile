@@ -20,7 +20,7 @@ build:
 
 install:
 	go install $(BUILD) ./cmd/carryover
-	@binary=$$(go list -f '{{.Target}}' ./cmd/carryover); echo "Installed. Next: $$binary init"
+	@binary=$$(go list -f '{{.Target}}' ./cmd/carryover); echo "Installed $$binary"; echo "With its folder on your PATH, try: carryover retro"
 
 test:
 	go mod download

@@ -34,7 +34,7 @@ func (r initRun) offerImport() error {
 	}
 	ctx, stop := untilSignal()
 	defer stop()
-	found, _ := survey(ctx, r.app, retroSourcesOf(r.app, nil)) // retro names what cannot be read
+	found, _ := survey(ctx, r.app, retroSourcesOf(r.app, nil), 1) // retro names what cannot be read
 	if ctx.Err() == nil {
 		drawRetroBriefly(r.app, found)
 	}
@@ -54,8 +54,11 @@ func (r initRun) wantsImport() bool {
 		size += f.Size
 	}
 	existing := fmt.Sprintf("%s (%s)", ui.Count(len(files), "earlier session"), ui.Size(size))
-	if !r.flags.Yes && r.ask("Import "+existing+" too?") {
-		return true
+	if !r.flags.Yes {
+		r.out.Wrapped("", "An import lets you and the agent search the sessions that you have already, and keeps them too.")
+		if r.ask("Import " + existing + " too?") {
+			return true
+		}
 	}
 	r.note("Only sessions in which the hooks fire are archived. `carryover watch --once` imports " + existing + ".")
 	return false

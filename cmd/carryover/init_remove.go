@@ -39,7 +39,8 @@ func (r initRun) remove(jobs []job) (err error) {
 		return err
 	}
 	if files > 0 {
-		r.out.Wrapped("  ", "The archive and notes stay in "+r.tilde(r.Store.Dir)+".")
+		r.out.Wrapped("  ", "The archive and notes stay in "+r.tilde(r.Store.Dir)+", with any secret that your transcripts held. "+
+			"To be rid of all, delete that folder and the binary.")
 	}
 	if r.noteOthers() || files == 0 {
 		return nil

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -75,12 +76,14 @@ func printNote(out *ui.Printer, n notes.Note, withProject bool) {
 		lines, about[0] = []string{`You said: "` + n.Quote + `"`, "A model's wording: " + n.Text}, "rule"
 	case n.Kind == notes.Trap:
 		lines, about[0] = []string{`A call gave: "` + n.Quote + `"`, "A model's advice: " + n.Text}, "trap"
+	case n.Source == notes.Person:
+		about[0] = "your pin"
 	case n.Source == notes.Agent:
 		about[0] = "agent, unverified"
 	case n.Source == notes.Memory:
 		about[0] = "memory file " + filepath.Base(n.File)
 	}
-	about = append(append(about, describeMoment(n)...), n.Time.Local().Format(minuteLayout))
+	about = append(append(about, describeMoment(n)...), cmp.Or(n.Said, n.Time).Local().Format(minuteLayout))
 	if n.Record != "" {
 		about = append(about, n.Record)
 	} else if n.Session != "" {

@@ -4,9 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
+	"strings"
 	"time"
 
+	"github.com/carryover/carryover/cmd/carryover/internal/ui"
 	"github.com/carryover/carryover/digest/recall/handoff"
 )
 
@@ -38,6 +39,21 @@ func (cmd *resumeCmd) Run(a *app) error {
 	case cmd.JSON:
 		return printJSON(a.stdout, resumeReport{schema, s.ID, s.Project, s.Title, s.Active, text})
 	}
-	_, err = io.WriteString(a.stdout, text)
-	return err
+	printHandoff(a.out, text)
+	return nil
+}
+
+// printHandoff wraps between words on a terminal. Piped, the text is as the agent gets it.
+func printHandoff(p *ui.Printer, text string) {
+	for line := range strings.Lines(text) {
+		line = strings.TrimSuffix(line, "\n")
+		switch mark := line[:min(len(line), 2)]; {
+		case mark == "> " || mark == "- ":
+			p.Wrapped(mark, line[len(mark):])
+		case strings.HasPrefix(line, "#"):
+			p.WrappedIn(p.Bold, line)
+		default:
+			p.Wrapped("", line)
+		}
+	}
 }

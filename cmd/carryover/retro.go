@@ -17,6 +17,7 @@ import (
 
 type retroCmd struct {
 	Sources     []string      `arg:"" optional:"" name:"path|session" help:"Transcripts (.jsonl or .gz), folders of them, or starts of sessions' ids. By default, every session, archived ones too."`
+	Limit       int           `short:"n" default:"1" placeholder:"N" help:"Show N examples of each kind."`
 	Table       bool          `help:"Measure the digest at each compaction, beside the summary alone and a naive list."`
 	Peer        string        `placeholder:"COMMAND" help:"Add another tool's SessionStart hook to the table. The shell runs it in a scratch home, with none of your environment but PATH, so give absolute paths."`
 	PeerTimeout time.Duration `default:"15s" placeholder:"TIME" help:"How long the peer has for one compaction."`
@@ -33,11 +34,14 @@ func (c *retroCmd) Run(a *app) (err error) {
 	if c.PeerTimeout <= 0 {
 		return usageError{errors.New("--peer-timeout must be more than 0")}
 	}
+	if c.Limit < 1 {
+		return usageError{errors.New("-n must be at least 1")}
+	}
 	ctx, stop := untilSignal()
 	defer stop()
 	r, sources, table := retroReport{Schema: schema}, retroSourcesOf(a, c.Sources), c.Table || c.Peer != ""
 	if c.JSON || !table {
-		r.Findings, r.Unread = survey(ctx, a, sources)
+		r.Findings, r.Unread = survey(ctx, a, sources, c.Limit)
 	}
 	if c.JSON || table {
 		r.Report, _ = c.measure(ctx, a, sources) // its only error is the context's
@@ -69,7 +73,7 @@ func (c *retroCmd) Run(a *app) (err error) {
 }
 
 // survey looks for findings, and names the sources that it could not read.
-func survey(ctx context.Context, a *app, sources retroSources) (_ findings.Report, unread []retro.Unread) {
+func survey(ctx context.Context, a *app, sources retroSources, examples int) (_ findings.Report, unread []retro.Unread) {
 	progress := paced(a.aside)
 	defer progress("", 0, 0)
 	var s findings.Survey
@@ -81,7 +85,7 @@ func survey(ctx context.Context, a *app, sources retroSources) (_ findings.Repor
 			unread = append(unread, retro.Unread{Source: src.Name, Error: shown(err.Error())})
 		}
 	}
-	return s.Report(), unread
+	return s.Report(examples), unread
 }
 
 func (c *retroCmd) measure(ctx context.Context, a *app, sources retroSources) (retro.Report, error) {

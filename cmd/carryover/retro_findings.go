@@ -25,7 +25,7 @@ func findingKinds(r findings.Report) []findingKind {
 		{r.Words, "you typed " + ui.Count(r.Words.Count, "sentence") + " again",
 			"Words that you typed again", "Typed again", "If they always hold, say them once"},
 		{r.Dropped, "summaries dropped " + fmt.Sprint(r.Dropped.Count) + " of your messages",
-			"Words that a summary dropped", "Dropped", "With carryover, the digest after that compaction has them."},
+			"Words that a summary dropped", "Dropped", "carryover would have put them back after that compaction."},
 	}
 }
 
@@ -51,35 +51,40 @@ func findingsSentence(r findings.Report) string {
 func drawRetro(a *app, r findings.Report) {
 	p := a.out.Wrapping()
 	p.Wrapped("", findingsSentence(r))
-	found := false
+	var drawn, all int
 	for _, k := range findingKinds(r) {
-		f := k.Example
-		if f == nil {
-			continue
+		for _, f := range k.Examples {
+			p.Line()
+			k.draw(a, p, f)
 		}
-		found = true
-		p.Line()
-		p.Wrapped("", p.Bold(k.heading)+", in "+path.Base(strings.ReplaceAll(f.Project, `\`, "/")))
-		p.Wrapped("  ", `"`+defused(f.Text)+`"`)
-		seen := sighting(p, f.First)
-		if f.Again != nil {
-			seen += ", and again " + sighting(p, *f.Again)
-		}
-		if f.Sessions > 2 {
-			seen += fmt.Sprintf(" (%d sessions)", f.Sessions)
-		}
-		p.Wrapped("  ", seen)
-		switch {
-		case f.Note != nil:
-			p.Wrapped("  ", k.cure+", in "+a.tilde(f.Project)+":")
-			p.Line("    ", p.Accent(cmdline.Join("carryover", f.Note...))) // unwrapped, for copying
-		case f.Again == nil:
-			p.Wrapped("  ", k.cure)
-		}
+		drawn, all = drawn+len(k.Examples), all+k.Count
 	}
-	if found {
+	if drawn > 0 {
 		p.Line()
 		p.Wrapped("", p.Code("`carryover show ADDRESS` reads what happened there."))
+	}
+	if drawn < all {
+		p.Wrapped("", p.Code("`carryover retro -n 10` shows up to ten of each kind."))
+	}
+}
+
+func (k findingKind) draw(a *app, p *ui.Printer, f findings.Finding) {
+	p.Wrapped("", p.Bold(k.heading)+", in "+path.Base(strings.ReplaceAll(f.Project, `\`, "/")))
+	p.Wrapped("  ", `"`+defused(f.Text)+`"`)
+	seen := sighting(p, f.First)
+	if f.Again != nil {
+		seen += ", and again " + sighting(p, *f.Again)
+	}
+	if f.Sessions > 2 {
+		seen += fmt.Sprintf(" (%d sessions)", f.Sessions)
+	}
+	p.Wrapped("  ", seen)
+	switch {
+	case f.Note != nil:
+		p.Wrapped("  ", k.cure+", in "+a.tilde(f.Project)+":")
+		p.Line("    ", p.Accent(cmdline.Join("carryover", f.Note...))) // unwrapped, for copying
+	case f.Again == nil:
+		p.Wrapped("  ", k.cure)
 	}
 }
 
@@ -96,7 +101,7 @@ func drawRetroBriefly(a *app, r findings.Report) {
 	p := a.out.Wrapping()
 	var lines []string
 	for _, k := range findingKinds(r) {
-		if f := k.Example; f != nil {
+		for _, f := range k.Examples {
 			text := ui.Cut(defused(f.Text), width-label-len(`  ""  `)-ui.Width(f.First.Address))
 			lines = append(lines, fmt.Sprintf(`  %-*s"%s"  %s`, label, k.short, text, p.Accent(f.First.Address)))
 		}

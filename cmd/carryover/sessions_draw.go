@@ -65,7 +65,7 @@ func drawSessionsTotal(p *ui.Printer, listed []listedSession, counted []archive.
 	}
 	p.Line()
 	p.Linef("%s, %s, stored in %s.", ui.Count(len(counted), "session"), ui.Size(size), ui.Size(stored))
-	p.Line(p.Code("`carryover show SESSION` lists a session's prompts."))
+	p.Line(p.Code("`carryover show SESSION` lists its prompts. `--here` keeps to one project."))
 	if slices.ContainsFunc(listed, func(s listedSession) bool { return sourceGone(s.Session) }) {
 		p.Wrapped(p.Warn("*")+" ", p.Code("Only the archive has it. `carryover restore SESSION` puts it back."))
 	}

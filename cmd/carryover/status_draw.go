@@ -1,8 +1,12 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"strings"
+
+	"github.com/carryover/carryover/digest/recall/handoff"
+	"github.com/carryover/carryover/transcript/store"
 
 	"github.com/carryover/carryover/cmd/carryover/internal/ui"
 )
@@ -19,7 +23,7 @@ func (a *app) drawStatus(r statusReport) {
 	a.drawLinks(r.linksStatus, field)
 	field("Hooks", a.describeHooks(r.Hooks))
 	field("Sessions", describeHistory(r.projectHistory))
-	a.drawLatest(r.sessions[:min(len(r.sessions), latestSessions)])
+	a.drawLatest(r.sessions)
 	if r.Hooks.Installed || r.Digests != (digestsStatus{}) {
 		field("Restored", describeDigests(p, r.Digests))
 	}
@@ -32,7 +36,7 @@ func (a *app) drawStatus(r statusReport) {
 	if r.Store.Bytes == 0 {
 		field("Store", "Nothing in "+a.tilde(r.Store.Path)+" yet")
 	} else {
-		field("Notes", ui.Count(r.Notes, "note")+", "+ui.Count(r.Pending, "pending item"))
+		field("Notes", describeNotes(r.Notes, r.Pending))
 		if r.UnreadNotes != "" {
 			field("", p.Warn("!")+" Some cannot be read; `carryover doctor` says which")
 		}
@@ -76,22 +80,25 @@ func describeHistory(h projectHistory) string {
 }
 
 func (a *app) drawLatest(sessions []projectSession) {
-	p := a.out
-	var largest int64
-	for _, s := range sessions {
-		largest = max(largest, s.size)
-	}
+	const titleWidth = 40
+	p, indent := a.out, strings.Repeat(" ", labelWidth)
+	all := handoff.Sessions{Store: store.Store{Dir: a.storeDir}, Folders: a.hostFolders()}
 	var rows [][]string
-	for _, s := range sessions {
-		rows = append(rows, []string{
-			strings.Repeat(" ", labelWidth) + p.Accent(fmt.Sprintf("%.8s", shown(s.id))), ui.Ago(a.now().Sub(s.modified)),
-			fmt.Sprintf("%6s", ui.Size(s.size)), strip(p, s.boundaries, s.size, s.size, largest),
-		})
-		if n := len(s.boundaries); n > 0 && !s.unread {
-			rows[len(rows)-1] = append(rows[len(rows)-1], ui.Count(n, "compaction"))
-		}
+	for _, s := range sessions[:min(len(sessions), latestSessions)] {
+		found, _ := all.Find(context.Background(), s.id) // then it has no title
+		rows = append(rows, []string{indent + p.Accent(fmt.Sprintf("%.8s", shown(s.id))), ui.Ago(a.now().Sub(s.modified)), ui.Cut(found.Title, titleWidth)})
 	}
 	p.Table(rows)
+	if more := len(sessions) - len(rows); more > 0 {
+		p.Line(indent, p.Code(fmt.Sprintf("and %d more: `carryover sessions --here`", more)))
+	}
+}
+
+func describeNotes(notes, pending int) string {
+	if pending == 0 {
+		return ui.Count(notes, "note")
+	}
+	return ui.Count(notes, "note") + ", " + ui.Count(pending, "pending item")
 }
 
 func describeDigests(p *ui.Printer, d digestsStatus) string {
@@ -132,7 +139,7 @@ func nextSteps(r statusReport) (steps []ui.Term) {
 	installed := r.Hooks.Installed
 	offer(!installed, "demo", "See it work on a made-up session")
 	offer(r.Compactions > 0, "digest", "Show what a compaction dropped")
-	offer(!installed && r.Compactions > 0, "retro", "Measure the digest on your own history")
+	offer(!installed && r.Sessions > 0, "retro", "See what your past sessions had to learn twice")
 	offer(!installed, "init", "Register the hooks; it shows the change and asks")
 	offer(installed && (r.Digests.Missed > 0 || r.Hooks.LastRan.IsZero()), "doctor", "Check that the hooks work")
 	offer(r.Lately.Lessons > 0, "notes", "Review the lessons that were kept")

@@ -57,6 +57,6 @@ func (e *exam) reportNudges(entries []journal.Entry) {
 	case nudges > 0:
 		e.ok("Nudges: %d, of which %d led to a note.", nudges, fruitful)
 	case e.installed():
-		e.ok("The gate has given no nudge.")
+		e.ok("The agent has not yet been asked for lessons at the end of a turn.")
 	}
 }

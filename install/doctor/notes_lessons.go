@@ -46,14 +46,18 @@ func (e *exam) reportReminders(here []notes.Note, entries []journal.Entry) {
 	}
 	slices.SortStableFunc(waiting, func(a, b notes.Note) int { return cmp.Compare(told[b.ID], told[a.ID]) })
 	var parts []string
-	for _, n := range waiting[:min(len(waiting), most)] {
+	for i, n := range waiting {
+		if i == most || told[n.ID] == 0 {
+			parts = append(parts, fmt.Sprintf("%d at most %d", len(waiting)-i, told[n.ID]))
+			if told[n.ID] == 0 {
+				parts[i] = fmt.Sprintf("%d of them not yet", len(waiting)-i)
+			}
+			break
+		}
 		parts = append(parts, fmt.Sprintf("%s (%s) %d", n.ID, notes.Fit(string(n.Moment), 40), told[n.ID]))
-	}
-	if len(waiting) > most {
-		parts = append(parts, fmt.Sprintf("and %d more at most %d", len(waiting)-most, told[waiting[most].ID]))
 	}
 	if config, _ := e.Store.Config(); config.RemindersOff { // checkConfig reports a fault
 		e.ok("Reminders are turned off in config.yaml.")
 	}
-	e.ok("Times told: %s.", strings.Join(parts, ", "))
+	e.ok("Times that each note was told at a call: %s.", strings.Join(parts, ", "))
 }

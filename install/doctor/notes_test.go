@@ -48,7 +48,8 @@ func TestLessonsAndReminders(t *testing.T) {
 		p.must(err)
 		return n.ID
 	}
-	quiet, busy := add("edit *.sql"), add("run npm")
+	add("edit *.sql")
+	busy := add("run npm")
 	report := func(entries ...journal.Entry) string {
 		for _, e := range entries {
 			e.Session = "s1"
@@ -61,7 +62,7 @@ func TestLessonsAndReminders(t *testing.T) {
 		t.Error(got)
 	}
 	got := report(journal.Entry{Kind: journal.Lessons, Answered: true, Items: 2, Refused: 3}, journal.Entry{Kind: journal.Reminder, ID: busy}, journal.Entry{Kind: journal.Held, ID: busy})
-	for _, want := range []string{"lessons: 1 of 4. Lines kept: 2. Lines refused: 3.", "Times told: " + busy + " (run npm) 2, " + quiet + " (edit *.sql) 0."} {
+	for _, want := range []string{"lessons: 1 of 4. Lines kept: 2. Lines refused: 3.", "told at a call: " + busy + " (run npm) 2, 1 of them not yet."} {
 		if !strings.Contains(got, want) {
 			t.Errorf("missing %q from:\n%s", want, got)
 		}

@@ -12,13 +12,6 @@ import (
 	"github.com/carryover/carryover/transcript"
 )
 
-// dropped gathers the user's messages that digests would have put back.
-type dropped struct {
-	Kind
-	compactions int
-	lost        float64 // how much of the example its summary lacks
-}
-
 // subtract makes the digest of each of a transcript's compactions.
 func (s *Survey) subtract(ctx context.Context, t *reading, read func(func(io.Reader) error) error) error {
 	var outline transcript.Outline
@@ -39,7 +32,7 @@ func (s *Survey) subtract(ctx context.Context, t *reading, read func(func(io.Rea
 			if c.Inherited || !s.isNew(origin{uuid: c.UUID}) {
 				continue
 			}
-			s.dropped.compactions++
+			s.compactions++
 			if c.Summary == "" { // it is encrypted, so nobody can say what it lacks
 				continue
 			}
@@ -47,7 +40,7 @@ func (s *Survey) subtract(ctx context.Context, t *reading, read func(func(io.Rea
 				i := slices.IndexFunc(t.messages, func(m message) bool { return m.uuid == item.Record })
 				if item.Kind == digest.Said && i >= 0 && !counted[item.Record] {
 					counted[item.Record] = true
-					s.dropped.offer(t.messages[i], c.Summary)
+					s.drop(t.messages[i], c.Summary)
 				}
 			}
 		}
@@ -55,9 +48,9 @@ func (s *Survey) subtract(ctx context.Context, t *reading, read func(func(io.Rea
 	})
 }
 
-// offer counts a message. The example is the one of which its summary has least,
-// and a question, which was answered at the time, only if there is no other.
-func (d *dropped) offer(m message, summary string) {
+// drop adds a message that a digest would have put back. It weighs more the less
+// of it the summary has, and nothing if it is a question, which was answered at the time.
+func (s *Survey) drop(m message, summary string) {
 	summary = strings.ToLower(summary)
 	words := wordsOf(m.text)
 	missing := len(slices.DeleteFunc(slices.Clone(words), func(word string) bool { return strings.Contains(summary, word) }))
@@ -65,12 +58,10 @@ func (d *dropped) offer(m message, summary string) {
 	if len(words) < minWords || 3*missing < len(words) {
 		return
 	}
+	found := across(m.text, []origin{m.origin})
 	// The constant keeps a message of a few words from winning.
-	lost := float64(missing) / float64(len(words)+2*minWords)
-	if strings.ContainsAny(m.text, "?？") {
-		lost = 0
+	if found.weight = float64(missing) / float64(len(words)+2*minWords); strings.ContainsAny(m.text, "?？") {
+		found.weight = 0
 	}
-	if d.Count++; d.Example == nil || lost > d.lost {
-		d.Example, d.lost = new(across(m.text, []origin{m.origin})), lost
-	}
+	s.dropped = append(s.dropped, found)
 }

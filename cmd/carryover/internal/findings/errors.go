@@ -85,7 +85,7 @@ func isAnotherTry(command, failed string) bool {
 // recurring finds the errors that stand in several sessions of a project. One
 // line can come from many faults, so it counts only if another try got round
 // it, or if the whole output came back.
-func recurring(failures []failure) (k Kind) {
+func recurring(failures []failure) (list []Finding) {
 	type key struct{ project, line string }
 	groups, order := map[key][]failure{}, []key{}
 	for _, f := range slices.SortedStableFunc(slices.Values(failures), func(a, b failure) int { return a.Time.Compare(b.Time) }) {
@@ -110,7 +110,7 @@ func recurring(failures []failure) (k Kind) {
 		if found.Next = next; next != "" && !isMasked(next+id.line) && id.line[0] != '-' {
 			found.Note = []string{"note", "--error", id.line, "After this error, this worked: " + next}
 		}
-		k.offer(found)
+		list = append(list, found)
 	}
-	return k
+	return list
 }

@@ -11,6 +11,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -19,7 +20,7 @@ import (
 	"github.com/carryover/carryover/transcript"
 )
 
-// Report counts what was found, and has the most telling one of each kind.
+// Report counts what was found, and has examples of each kind.
 // Its texts are masked.
 type Report struct {
 	Sessions    int  `json:"sessions"`
@@ -31,8 +32,8 @@ type Report struct {
 
 // Kind is one kind of finding.
 type Kind struct {
-	Count   int      `json:"count"`
-	Example *Finding `json:"example,omitempty"`
+	Count    int       `json:"count"`
+	Examples []Finding `json:"examples"` // the most telling first
 }
 
 // Finding is one thing that happened.
@@ -44,6 +45,8 @@ type Finding struct {
 	Again    *Sighting `json:"again,omitempty"` // the latest
 	Next     string    `json:"next,omitempty"`  // a like command that then ran without an error
 	Note     []string  `json:"note,omitempty"`  // the arguments of a command that would tell it next time
+
+	weight float64 // ranks it among its kind
 }
 
 // Sighting is a record.
@@ -56,11 +59,12 @@ type Sighting struct {
 
 // Survey gathers transcripts, in any order. The zero value is empty.
 type Survey struct {
-	sessions map[string]bool
-	records  map[string]bool // those that count already: a fork has copies of its parent's
-	failures []failure
-	messages []message
-	dropped  dropped
+	sessions    map[string]bool
+	records     map[string]bool // those that count already: a fork has copies of its parent's
+	failures    []failure
+	messages    []message
+	dropped     []Finding
+	compactions int
 }
 
 // Read adds a transcript, which it may open several times. Without a session's
@@ -106,9 +110,16 @@ func (s *Survey) Read(ctx context.Context, session string, open func() (io.ReadC
 	return nil
 }
 
-// Report says what the transcripts so far hold.
-func (s *Survey) Report() Report {
-	return Report{len(s.sessions), s.dropped.compactions, recurring(s.failures), retyped(s.messages), s.dropped.Kind}
+// Report says what the transcripts so far hold, with at most so many examples of a kind.
+func (s *Survey) Report(examples int) Report {
+	kind := func(list []Finding) Kind {
+		slices.SortStableFunc(list, func(a, b Finding) int {
+			// First what a note could have prevented, then what cost most, then the latest.
+			return cmp.Or(cmp.Compare(min(len(b.Note), 1), min(len(a.Note), 1)), cmp.Compare(b.weight, a.weight), b.First.Time.Compare(a.First.Time))
+		})
+		return Kind{len(list), append([]Finding{}, list[:min(len(list), examples)]...)}
+	}
+	return Report{len(s.sessions), s.compactions, kind(recurring(s.failures)), kind(retyped(s.messages)), kind(s.dropped)}
 }
 
 func (s *Survey) isNew(o origin) bool {
@@ -172,15 +183,6 @@ func across(text string, places []origin) Finding {
 		}
 		sessions[p.session] = true
 	}
-	f.Sessions = len(sessions)
+	f.Sessions, f.weight = len(sessions), float64(len(sessions))
 	return f
-}
-
-// offer counts a finding. The example is one that a note could have prevented,
-// then the one in most sessions, then the last that is offered.
-func (k *Kind) offer(f Finding) {
-	k.Count++
-	if best := k.Example; best == nil || cmp.Or(cmp.Compare(min(len(f.Note), 1), min(len(best.Note), 1)), cmp.Compare(f.Sessions, best.Sessions)) >= 0 {
-		k.Example = &f
-	}
 }

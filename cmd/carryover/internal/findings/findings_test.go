@@ -21,7 +21,7 @@ func surveyOf(t *testing.T, writers ...func(*session)) Report {
 		write(s)
 		read(t, &survey, "", s)
 	}
-	return survey.Report()
+	return survey.Report(1)
 }
 
 func read(t *testing.T, survey *Survey, id string, s *session) {
@@ -44,7 +44,7 @@ func nothing(*session) {}
 
 func TestAnErrorThatCameBackHasItsNote(t *testing.T) {
 	r := surveyOf(t, failing(func(s *session) { s.Bash("ls", ""); s.Bash("uv run pytest tests/", "ok") }), failing(nothing))
-	f := r.Errors.Example
+	f := r.Errors.Examples[0]
 	if r.Sessions != 2 || r.Errors.Count != 1 || f.Text != noModule || f.Sessions != 2 {
 		t.Fatalf("%+v %+v", r, f)
 	}
@@ -71,7 +71,7 @@ func TestWhichErrorsCount(t *testing.T) {
 		"in other projects": {cured, func(s *session) { s.Cwd = "/home/dev/blog"; cured(s) }, 0},
 	} {
 		if r := surveyOf(t, c.first, c.second); r.Errors.Count != c.count {
-			t.Errorf("%s: %+v", name, r.Errors.Example)
+			t.Errorf("%s: %+v", name, r.Errors.Examples)
 		}
 	}
 }
@@ -86,8 +86,8 @@ func TestWordsTypedAgain(t *testing.T) {
 		{"I think we should be able to round each line", "I think we should be able to ship the gift cards on Monday", "", ""},
 		{"yes, go on", "yes, go on", "", ""},
 	} {
-		f := surveyOf(t, typing(c.first), typing(c.second)).Words.Example
-		if (f != nil) != (c.text != "") || f != nil && (!strings.HasPrefix(f.Text, c.text) || strings.TrimPrefix(strings.Join(f.Note, " "), "note ") != c.note) {
+		f := surveyOf(t, typing(c.first), typing(c.second)).Words.Examples
+		if (len(f) > 0) != (c.text != "") || len(f) > 0 && (!strings.HasPrefix(f[0].Text, c.text) || strings.TrimPrefix(strings.Join(f[0].Note, " "), "note ") != c.note) {
 			t.Errorf("%q: %+v", c.second, f)
 		}
 	}
@@ -101,7 +101,7 @@ func TestAForkRepeatsNothing(t *testing.T) {
 	var survey Survey
 	read(t, &survey, "parent", s)
 	read(t, &survey, "fork", s)
-	if r := survey.Report(); r.Sessions != 2 || r.Compactions != 1 || r.Words.Count+r.Errors.Count != 0 || r.Dropped.Count != 1 {
+	if r := survey.Report(1); r.Sessions != 2 || r.Compactions != 1 || r.Words.Count+r.Errors.Count != 0 || r.Dropped.Count != 1 {
 		t.Errorf("%+v", r)
 	}
 }
@@ -114,7 +114,7 @@ func TestWhatASummaryDropped(t *testing.T) {
 		s.Turn("Add a coupon field to the checkout form")
 		s.Compact("Prices must stay in whole cents. The checkout form is to get a coupon field.")
 	})
-	if r.Compactions != 1 || r.Dropped.Count != 2 || r.Dropped.Example.Text != "Leave the migrations folder to the database team" {
-		t.Errorf("%+v %+v", r, r.Dropped.Example)
+	if r.Compactions != 1 || r.Dropped.Count != 2 || r.Dropped.Examples[0].Text != "Leave the migrations folder to the database team" {
+		t.Errorf("%+v", r)
 	}
 }

@@ -47,7 +47,7 @@ type sentence struct {
 
 // retyped finds the sentences that stand in several sessions of a project, in
 // nearly the same words.
-func retyped(messages []message) (k Kind) {
+func retyped(messages []message) (list []Finding) {
 	// Only sentences that share two words in a row are compared.
 	type pair struct{ project, first, second string }
 	var all []*sentence
@@ -81,10 +81,10 @@ func retyped(messages []message) (k Kind) {
 			if !isMasked(s.text) {
 				found.Note = []string{"note", strings.TrimLeft(s.text, "- ")}
 			}
-			k.offer(found)
+			list = append(list, found)
 		}
 	}
-	return k
+	return list
 }
 
 // alike reports whether each sentence has two thirds of its words in the other.
