@@ -38,6 +38,8 @@ func TestWhereAQuoteMustStand(t *testing.T) {
 		"a rejection":         {func(s *session) { s.Reject("Bash", fields{"command": "npm i"}, pnpm) }, rule, lasting},
 		"an earlier window":   {func(s *session) { s.Turn(pnpm); moveOn(s) }, rule, lasting},
 		"a wholly pasted one": {func(s *session) { s.Turn(paste) }, rule, sessionOnly},
+		"a quoted block":      {func(s *session) { s.Turn("A visitor wrote:\n> " + pnpm + "\nIs that so?") }, rule, sessionOnly},
+		"a fenced block":      {func(s *session) { s.Turn("Explain this\n```\n" + pnpm + "\n```") }, rule, sessionOnly},
 		"a paste beside":      {func(s *session) { s.Turn("What does this letter say?\n" + paste) }, rule, refused},
 		"a summary":           {func(s *session) { s.Compact(pnpm); s.Turn("Go on") }, rule, refused},
 		"a reply":             {func(s *session) { s.Agent(pnpm) }, rule, refused},
@@ -76,6 +78,7 @@ func TestARuleIsWidenedToItsSentence(t *testing.T) {
 		"Looks good. Never PUSH to the main branch, ok. Thanks.": "Never PUSH to the main branch, ok.",
 		"Whatever happens, never\npush to the main branch":       "Whatever happens, never push to the main branch",
 		"Never do these:\n- rebase\n- push to the main branch":   "Never do these: … - push to the main branch",
+		"Never do this:\n```\npush to the main branch\n```":      "Never do this: … push to the main branch",
 		"Do not (e.g. at night) push to the `main` branch":       "Do not (e.g. at night) push to the `main` branch",
 	} {
 		s := fake.New("s1")
@@ -144,5 +147,14 @@ func TestASessionLessonIsRepeatedUntilItIsWithdrawn(t *testing.T) {
 	s.Turn("And the gift cards")
 	if items := shown("Keep:"); len(items) != 0 {
 		t.Errorf("it came back: %+v", items)
+	}
+}
+
+func TestWideningAddsNoSpaceToAScriptWithout(t *testing.T) {
+	const said = "不要用npm，这里只用pnpm。装完再跑测试。"
+	s := fake.New("s1")
+	s.Turn(said)
+	if _, list := verified(t, s, "Keep:\nrule | run npm | 这里只用pnpm。装完 | 用pnpm"); len(list) != 1 || list[0].Quote != said {
+		t.Errorf("%+v", list)
 	}
 }

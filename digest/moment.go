@@ -1,8 +1,6 @@
 package digest
 
 import (
-	"slices"
-
 	"github.com/carryover/carryover/digest/internal/lesson"
 	"github.com/carryover/carryover/digest/internal/shell"
 )
@@ -10,15 +8,11 @@ import (
 // SimpleCommands returns the words of each simple command in a shell's line,
 // after any assignments. A command inside a wrapper such as sudo or timeout is
 // listed both with and without it.
-func SimpleCommands(line string) (list [][]string) {
-	script := shell.Parse(line)
-	for _, step := range script.Steps {
-		if list = append(list, step.Words); !slices.Equal(step.Typed, step.Words) {
-			list = append(list, step.Typed)
-		}
-	}
-	return append(list, script.Asides...)
-}
+func SimpleCommands(line string) [][]string { return shell.Parse(line).Commands() }
+
+// CommandWords reads the words of a run moment as a call's are read, so that
+// quoting and assignments make no difference. It returns nil unless they are one command.
+func CommandWords(text string) []string { return shell.OneCommand(text) }
 
 // Bare returns a text in the form in which quotes are compared: in lower case,
 // and without white space, quotation marks and Markdown's emphasis.

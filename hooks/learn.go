@@ -108,7 +108,13 @@ func (h *hook) catchUp(ctx context.Context, s subject, l *digest.Ledger) {
 
 // learnFromSummary takes in the summary of the compaction that is under way.
 func (h *hook) learnFromSummary(ctx context.Context, s subject, l *digest.Ledger, summary string) {
-	if summary == "" || h.lessonMode() == gate.Off {
+	if h.lessonMode() == gate.Off {
+		if h.live() { // a sweep does not have this session's variables
+			h.claim(h.lessonMark(s, l.Boundary()))
+		}
+		return
+	}
+	if summary == "" {
 		return
 	}
 	soon, cancel := context.WithTimeout(ctx, 2*time.Second)

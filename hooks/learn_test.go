@@ -83,15 +83,32 @@ func TestASweepFindsALessonThatNoHookSaw(t *testing.T) {
 	r := newRig(t)
 	r.Turn(grams)
 	r.Compact(gramsKeep)
-	r.save()
+	r.save().sweep()
+	r.expect(r.notes(), grams)
+}
+
+func TestASweepKeepsNothingFromASessionWithLessonsOff(t *testing.T) {
+	r := newRig(t)
+	usual := r.env.Environ
+	r.env.Environ = append(usual, "CARRYOVER_LESSONS=off")
+	r.Turn(grams)
+	r.Turn(ask)
+	r.expect(r.digest(gramsKeep), ask)
+	r.Compact(gramsKeep)
+	r.env.Environ = usual
+	r.save().sweep()
+	r.expect(r.notes(), "!"+grams)
+}
+
+func (r *rig) sweep() {
+	r.t.Helper()
 	c := newHook(r.env, payload{}).capturer()
 	if err := capture.Accept(c.Store); err != nil {
-		t.Fatal(err)
+		r.t.Fatal(err)
 	}
-	if _, err := c.Sweep(t.Context(), capture.Options{}); errors.Join(err, CatchUp(t.Context(), r.env)) != nil {
-		t.Fatal(err)
+	if _, err := c.Sweep(r.t.Context(), capture.Options{}); errors.Join(err, CatchUp(r.t.Context(), r.env)) != nil {
+		r.t.Fatal(err)
 	}
-	r.expect(r.notes(), grams)
 }
 
 func TestTheReplyToANudgeCanHoldLessons(t *testing.T) {
@@ -122,6 +139,7 @@ func TestTheLessonTool(t *testing.T) {
 		{"s2", hooked, "not kept: the user's own words before it do not hold"},
 		{"s1", Lesson{"rule", "session", ask, "Ask."}, "this session only"},
 		{"s1", Lesson{"trap", "always", ask, ""}, "not kept: a trap cannot"},
+		{"s1", Lesson{"rule", "run weigh | tail", grams, "Weigh."}, "not kept: its moment"},
 	} {
 		answer, err := Teach(t.Context(), r.env, r.Cwd, c.session, c.lesson)
 		r.expect(fmt.Sprint(answer, err), c.want)

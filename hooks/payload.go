@@ -37,6 +37,7 @@ type payload struct {
 	background bool   // tasks are still running
 
 	calls  []transcript.Call // one, or one for each file of a patch
+	callID string            // the same before and after, if the host gives one
 	output func() string     // of the call; nil before it has run
 	failed bool
 	lesson string // the line that a call of our own tool `lesson` proposes
@@ -47,7 +48,7 @@ type payload struct {
 func commonPayload(host transcript.Host, f map[string]gjson.Result, lessonTools ...string) payload {
 	p := payload{
 		host: host, hostEvent: f["hook_event_name"].Str, session: f["session_id"].Str, transcript: f["transcript_path"].Str,
-		cwd: f["cwd"].Str, prompt: f["prompt"].Str, continuing: f["stop_hook_active"].Bool(),
+		cwd: f["cwd"].Str, callID: f["tool_use_id"].Str, prompt: f["prompt"].Str, continuing: f["stop_hook_active"].Bool(),
 	}
 	tool, input := f["tool_name"].Str, f["tool_input"].Raw
 	if input != "" {

@@ -43,8 +43,18 @@ func (h *hook) remind(ctx context.Context) (reply, error) {
 	if due = slices.DeleteFunc(due, func(n notes.Note) bool { return told.has(n.ID) }); len(due) == 0 || h.config().RemindersOff {
 		return reply{}, nil
 	}
-	return h.tell(told, h.choose(due)), nil
+	if h.output != nil {
+		return h.tell(told, h.choose(due, told.takeSpent(h.callKey()))), nil
+	}
+	r := h.tell(told, h.choose(due, spent{}))
+	if r.context != "" {
+		h.warn(told.saveSpent(h.callKey(), spent{strings.Count(r.context, "\n"), utf8.RuneCountInString(r.context)}))
+	}
+	return r, nil
 }
+
+// callKey is the same for the hooks before and after one call.
+func (p payload) callKey() string { return p.callID + " " + p.call().Command + p.call().Path }
 
 // due returns the notes for the call itself, and for its output.
 func (h *hook) due() (due []notes.Note) {
@@ -101,13 +111,13 @@ func (h *hook) holds(n notes.Note) bool {
 	return h.output == nil && (n.Hold || n.Kind == notes.Rule && h.call().Does == transcript.Shell && h.config().HoldRules)
 }
 
-// choose returns the notes that one reply has room for. The others wait for a
+// choose returns the notes that a call still has room for. The others wait for a
 // later call, which is why those that hold go first.
-func (h *hook) choose(due []notes.Note) (chosen []notes.Note) {
-	room := maxReminderLength - max(len(reminderHeading), len(holdHeading))
+func (h *hook) choose(due []notes.Note, before spent) (chosen []notes.Note) {
+	room := maxReminderLength - before.length - max(len(reminderHeading), len(holdHeading))
 	for _, holding := range []bool{true, false} {
 		for _, n := range due {
-			if h.holds(n) != holding || len(chosen) == maxReminders {
+			if h.holds(n) != holding || before.notes+len(chosen) >= maxReminders {
 				continue
 			}
 			if length := utf8.RuneCountInString(reminderLine(n)); length <= room {

@@ -116,6 +116,27 @@ func TestOneReplyHasThreeNotesAndTheUsersFirst(t *testing.T) {
 	}
 }
 
+func TestTheHooksAroundOneCallShareItsLimits(t *testing.T) {
+	for length, want := range map[int]int{20: 3, 300: 2} {
+		r := newRig(t)
+		for i := range 2 {
+			text := fmt.Sprint(i, strings.Repeat("字", length))
+			r.noted(notes.Note{Text: text, Moment: "run make"})
+			r.noted(notes.Note{Text: text, Moment: notes.OnError, Quote: "disk is full"})
+		}
+		call := func(id string) string {
+			named := fake.Fields{"tool_use_id": id}
+			before := r.before(running("make"), named)
+			after := r.fire("PostToolUseFailure", running("make"), named, fake.Fields{"error": "disk is full"})
+			return before + gjson.Get(after, "hookSpecificOutput.additionalContext").Str
+		}
+		first, second := call("a"), call("b")
+		if strings.Count(first, "\n- ") != want || utf8.RuneCountInString(first) > 1000 || strings.Count(second, "\n- ") != 4-want {
+			t.Errorf("with notes of %d: %s\nand then: %s", length, first, second)
+		}
+	}
+}
+
 func TestWhichCallsAreHeld(t *testing.T) {
 	trap := notes.Note{Kind: notes.Trap, Moment: "run npm", Quote: "ERESOLVE unable to resolve", Text: "Use pnpm"}
 	for _, c := range []struct {

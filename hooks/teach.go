@@ -26,7 +26,8 @@ type Lesson struct {
 // line spells the arguments as a summary would, so that one verifier serves both.
 func (l Lesson) line() string {
 	const bar = " | "
-	fields := []string{l.Kind, l.Moment, l.Quote, cmp.Or(strings.ReplaceAll(l.Lesson, bar, " |"), "-")}
+	tight := strings.NewReplacer(bar, " |").Replace // a bar inside a field must not end it
+	fields := []string{tight(l.Kind), tight(l.Moment), l.Quote, cmp.Or(tight(l.Lesson), "-")}
 	return strings.Join(strings.Fields(strings.Join(fields, bar)), " ")
 }
 

@@ -33,6 +33,26 @@ func (t toldMarks) claim(id string) (bool, error) {
 	return t.disk.Claim(filepath.Join(t.folder, store.Name(id)))
 }
 
+// spent is what a call was told before it ran. What it is told afterwards comes
+// in the same result, and so shares the limits.
+type spent struct{ notes, length int }
+
+func (t toldMarks) spentPath(call string) string {
+	return filepath.Join(t.folder, "call."+store.Name(call))
+}
+
+func (t toldMarks) saveSpent(call string, s spent) error {
+	return t.disk.WriteCache(t.spentPath(call), fmt.Appendln(nil, s.notes, s.length))
+}
+
+func (t toldMarks) takeSpent(call string) (s spent) {
+	if data, err := store.ReadFile(t.spentPath(call), 1<<10); err == nil {
+		_, _ = fmt.Sscan(string(data), &s.notes, &s.length) // a damaged one costs only the limit
+		_ = os.Remove(t.spentPath(call))                    // or else it goes with the window
+	}
+	return s
+}
+
 // newWindow follows a compaction, which takes what was told out of the context.
 func (h *hook) newWindow(agent string) {
 	if h.live() {

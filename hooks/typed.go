@@ -34,8 +34,7 @@ func (h *hook) obeyPrompt(ctx context.Context) string {
 	if path, err := h.locate(); err == nil {
 		message = h.obeyTyped(ctx, path, h.gate(path).Offset())
 	}
-	if words := strings.Fields(h.prompt); len(words) > 0 && h.isPinCommand(words[0]) {
-		text := strings.Join(words[1:], " ")
+	if text, ok := h.pinInPrompt(h.prompt); ok {
 		first, err := h.Store.Claim(h.pinMark(text))
 		said := h.pin(text)
 		if h.warn(err); first {
@@ -102,10 +101,17 @@ func (h *hook) pinIn(w transcript.Words) (text string, ok bool) {
 	case transcript.Command:
 		return w.Text, h.isPinCommand(w.About)
 	case transcript.Prompt:
-		name, text, _ := strings.Cut(w.Text, " ")
-		return text, h.isPinCommand(name)
+		return h.pinInPrompt(w.Text)
 	}
 	return "", false
+}
+
+func (h *hook) pinInPrompt(prompt string) (text string, ok bool) {
+	words := strings.Fields(prompt)
+	if len(words) == 0 || !h.isPinCommand(words[0]) {
+		return "", false
+	}
+	return strings.Join(words[1:], " "), true
 }
 
 // pin keeps the user's words, and returns the line that tells them so.

@@ -40,6 +40,14 @@ func TestAPinIsKeptByEitherHookAndAnnouncedOnce(t *testing.T) {
 	}
 }
 
+func TestAPinMayStartOnTheNextLine(t *testing.T) {
+	r := newRig(t)
+	r.Turn("/pin\nPrices are cents")
+	if r.save().fire("Stop"); len(r.pins()) != 1 || r.pins()[0].Text != "Prices are cents" {
+		t.Errorf("%+v", r.pins())
+	}
+}
+
 func TestAForkDoesNotBringBackADroppedPin(t *testing.T) {
 	r := newRig(t)
 	r.Turn(typedCommand("pin", "Prices are cents"))

@@ -66,7 +66,7 @@ func (m matcher) matches(n Note) bool {
 	case m.output != "":
 		return n.awaitsOutput() && holds(m.output, n.Quote)
 	case verb == verbRun && len(m.commands) > 0:
-		words := commandWords(arg)
+		words := digest.CommandWords(arg)
 		return slices.ContainsFunc(m.commands, func(command []string) bool { return startsWith(command, words) })
 	case verb == verbEdit:
 		return slices.ContainsFunc(m.paths, func(file string) bool { return covers(arg, file) })

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/carryover/carryover/digest"
 	"github.com/carryover/carryover/hooks/notes/internal/table"
 )
 
@@ -65,7 +66,7 @@ func (b *book) table(stamp []byte) []byte {
 			keys = append(keys, keyStanding, keyFolder+n.Path)
 		}
 		if verb, arg := n.Moment.split(); verb == verbRun {
-			keys = append(keys, commandKey(leading(commandWords(arg))))
+			keys = append(keys, commandKey(leading(digest.CommandWords(arg))))
 		}
 		for _, needle := range n.needles() {
 			gram := rarestGram(&t, needle)

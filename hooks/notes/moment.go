@@ -36,7 +36,7 @@ func ParseMoment(text string) (Moment, error) {
 	case arg == "" && (verb == string(Always) || verb == string(OnError)):
 		return Moment(verb), nil
 	case verb == verbRun:
-		if commandWords(arg) == nil {
+		if digest.CommandWords(arg) == nil {
 			return "", fmt.Errorf("%q is not the start of one command", arg)
 		}
 		return Moment(verbRun + " " + arg), nil
@@ -64,18 +64,3 @@ func (m Moment) within(project string) Moment {
 }
 
 func (m Moment) isAlways() bool { return m == "" || m == Always }
-
-// commandWords reads the words of a run moment as a call's are read, so that
-// quoting and assignments make no difference. It returns nil unless they are one command.
-func commandWords(text string) []string {
-	commands := digest.SimpleCommands(text)
-	if len(commands) == 0 {
-		return nil
-	}
-	// A wrapped command is listed bare, and then as it was typed.
-	typed := commands[len(commands)-1]
-	if len(typed) == 0 || len(commands) > 2 || len(commands) == 2 && strings.ContainsAny(text, ";&|") {
-		return nil
-	}
-	return typed
-}

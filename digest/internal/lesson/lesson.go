@@ -70,7 +70,7 @@ func (v Verdict) String() string {
 		Unchecked:  "it has not been checked",
 		Proven:     "the transcript has its quote",
 		Malformed:  "it is not of the form KIND | MOMENT | quote | lesson, with the kind rule, trap or drop",
-		NoMoment:   "its moment is none of run WORDS, edit GLOB, error, session and always",
+		NoMoment:   "its moment is none of run WORDS (of one command), edit GLOB, error, session and always",
 		TrapAlways: "a trap cannot have the moment always",
 		TooShort:   "its quote has fewer than 10 characters",
 		TooLong:    "its quote, as a whole sentence, or its lesson is too long",
@@ -93,7 +93,7 @@ type Proposal struct {
 	Record string    // where the quote stands: a uuid, or "@" and an offset
 	Offset int64     // of that record
 	Time   time.Time // of that record
-	Pasted bool      // the quote is from a prompt that was wholly pasted
+	Pasted bool      // the quote is from a wholly pasted prompt, or from a block that a prompt quotes
 
 	Before int64 // the offset that its quote must stand above
 }

@@ -1,11 +1,14 @@
 package lesson
 
 import (
-	"path"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/carryover/carryover/digest/internal/shell"
 	"github.com/carryover/carryover/digest/redact"
 )
 
@@ -13,24 +16,27 @@ const (
 	maxRead  = 10 // well-formed lines of one answer
 	maxBad   = 10 // refused ones that are reported besides
 	maxLine  = 4 << 10
-	minQuote = 10 // characters, as are the next three
+	minQuote = 10 // characters, as are the next two
 	maxQuote = 500
 	maxText  = 300
-	maxWhen  = 200
+	maxWhen  = 200 // bytes
 )
 
 // InSummary returns the lines of a summary's Keep sections, and whether it has one.
 func InSummary(summary string) (list []Proposal, answered bool) {
 	var section []string
-	inside := false
+	inside, above := false, ""
 	for line := range strings.Lines(summary) {
 		switch rest, heading := cutHeading(line); {
 		case heading:
 			inside, answered, section = true, true, append(section, rest)
-		case strings.HasPrefix(line, "#"), strings.HasPrefix(line, "</summary>"):
+		case strings.HasPrefix(line, "#") && !isKind(strings.TrimSuffix(letters(line), "s")), strings.HasPrefix(line, "</summary>"):
 			inside = false
-		case inside:
-			section = append(section, line)
+		case inside || mayBeHeading(above) && isWellFormed(line):
+			inside, answered, section = true, true, append(section, line)
+		}
+		if strings.TrimSpace(line) != "" && !strings.HasPrefix(line, "```") {
+			above = line
 		}
 	}
 	return parseAll(section), answered
@@ -43,18 +49,37 @@ func InReply(reply string) []Proposal { return parseAll(strings.Split(reply, "\n
 // cutHeading knows "Keep:", "## Keep", "10. **Keep:**" and "Keep (lessons):",
 // and returns a first line that stands behind the colon.
 func cutHeading(line string) (rest string, ok bool) {
-	line = strings.TrimLeft(line, " \t#*_`\"<-0123456789.)")
+	line = strings.TrimLeftFunc(line, isDress)
 	if len(line) < len("keep") || !strings.EqualFold(line[:len("keep")], "keep") {
 		return "", false
 	}
-	label, rest, _ := strings.Cut(line[len("keep"):], ":")
-	if aside, _, found := strings.Cut(label, "("); found && strings.Contains(label, ")") {
-		label = aside
+	label, rest, _ := strings.Cut(strings.Replace(line[len("keep"):], "：", ":", 1), ":")
+	if aside := strings.IndexAny(label, "(（"); aside >= 0 && strings.ContainsAny(label, ")）") {
+		label = label[:aside]
 	}
-	const dress = " \t\r\n*_`\">#.()"
-	isEmpty := slices.Contains([]string{"", "none", "nothing", "empty"}, strings.ToLower(strings.Trim(rest, dress)))
-	return rest, strings.Trim(label, dress) == "" && (isEmpty || strings.Count(rest, "|") >= 3)
+	isEmpty := slices.Contains([]string{"", "none", "nothing", "empty"}, letters(rest))
+	return rest, letters(label) == "" && (isEmpty || strings.Count(rest, "|") >= 3)
 }
+
+// mayBeHeading knows "Lessons to keep" and its like, which head a section only
+// if a lesson follows.
+func mayBeHeading(line string) bool {
+	const mostWords = 8
+	words := strings.FieldsFunc(strings.ToLower(line), isDress)
+	return len(words) <= mostWords && slices.Contains(words, "keep")
+}
+
+func isWellFormed(line string) bool {
+	p, ok := parse(line)
+	return ok && p.Kind != ""
+}
+
+func isDress(r rune) bool { return !unicode.IsLetter(r) }
+
+// letters returns a label in lower case, without the marks and numbers around it.
+func letters(label string) string { return strings.ToLower(strings.TrimFunc(label, isDress)) }
+
+func isKind(word string) bool { return slices.Contains([]Kind{Rule, Trap, Drop}, Kind(word)) }
 
 func parseAll(lines []string) (list []Proposal) {
 	good := 0
@@ -77,6 +102,9 @@ func parseAll(lines []string) (list []Proposal) {
 
 // parse reads one line. It is none if it is prose, or the frame of a table.
 func parse(line string) (Proposal, bool) {
+	if strings.Count(line, "｜") >= 3 {
+		line = strings.ReplaceAll(line, "｜", " | ")
+	}
 	if !strings.Contains(line, "|") {
 		return Proposal{}, false
 	}
@@ -84,27 +112,32 @@ func parse(line string) (Proposal, bool) {
 		return Proposal{Verdict: TooLong}, true
 	}
 	line = strings.Join(strings.Fields(redact.Clean(line)), " ")
-	line = strings.TrimLeft(line, " -*•+>|0123456789.)")
-	if strings.HasPrefix(line, "`") && strings.Contains(line[1:], "|") && strings.Index(line, "|") < strings.Index(line[1:], "`") {
-		line = strings.TrimSuffix(line[1:], "`") // the whole line is code
+	body := strings.TrimLeftFunc(line, isDress)
+	lead := line[:len(line)-len(body)]
+	first, _, _ := strings.Cut(body, "|")
+	line = body
+	for _, mark := range []string{"**", "`"} {
+		if strings.Contains(lead, mark) && !strings.Contains(first, mark) { // it is around the whole line
+			line = strings.TrimSuffix(line, mark)
+		}
 	}
 	bar := " | "
 	if strings.Count(line, bar) < 3 {
 		bar = "|"
 	}
 	fields := strings.Split(strings.TrimRight(line, " |"), bar)
-	kind := strings.ToLower(strings.Trim(fields[0], " *_`\":"))
-	if kind == "kind" || strings.Trim(line, " -:|") == "" {
+	kind := letters(fields[0])
+	if kind == "kind" || line == "" {
 		return Proposal{}, false
 	}
 	last := len(fields) - 1
-	if last < 3 || !slices.Contains([]Kind{Rule, Trap, Drop}, Kind(kind)) {
+	if last < 3 || !isKind(kind) {
 		return Proposal{Quote: clip(line), Verdict: Malformed}, true
 	}
 	p := Proposal{Kind: Kind(kind), Quote: undress(strings.Join(fields[2:last], bar)), Text: strings.TrimSpace(fields[last])}
 	p.Moment, p.Verdict = moment(p.Kind, fields[1])
 	switch quote := utf8.RuneCountInString(p.Quote); {
-	case quote > maxQuote || utf8.RuneCountInString(p.Text) > maxText || utf8.RuneCountInString(p.Moment) > maxWhen:
+	case quote > maxQuote || utf8.RuneCountInString(p.Text) > maxText || len(p.Moment) > maxWhen:
 		p.Moment, p.Quote, p.Text, p.Verdict = clip(p.Moment), clip(p.Quote), clip(p.Text), TooLong
 	case p.Verdict == Unchecked && isShort(p.Quote):
 		p.Verdict = TooShort
@@ -123,35 +156,55 @@ func isShort(quote string) bool {
 
 // undress takes off the marks around a quote, and those of a cut at its ends.
 func undress(quote string) string {
-	quote = strings.TrimSpace(quote)
-	for _, pair := range [...][2]string{{"**", "**"}, {`"`, `"`}, {"“", "”"}, {"'", "'"}, {"`", "`"}, {"「", "」"}} {
-		inner, opens := strings.CutPrefix(quote, pair[0])
-		if inner, closes := strings.CutSuffix(inner, pair[1]); opens && closes && (pair[0] != "`" || !strings.Contains(inner, "`")) {
-			quote = inner
-		}
-	}
-	return strings.Trim(strings.TrimPrefix(quote, "..."), " …")
+	return strings.Trim(strings.TrimPrefix(unwrap(quote), "..."), " …")
 }
 
-func moment(kind Kind, field string) (string, Verdict) {
-	field = strings.Trim(strings.NewReplacer("`", "", `"`, "").Replace(field), " ")
-	if inner, bold := strings.CutPrefix(field, "**"); bold {
-		field = strings.TrimSuffix(inner, "**")
+// unwrap takes off the emphasis and the quotation marks that enclose a field.
+func unwrap(field string) string {
+	field = strings.TrimSpace(field)
+	for _, pair := range [...][2]string{
+		{"**", "**"}, {"*", "*"}, {"_", "_"}, {`"`, `"`}, {"“", "”"}, {"„", "“"}, {"«", "»"}, {"‘", "’"}, {"'", "'"}, {"`", "`"}, {"「", "」"},
+	} {
+		inner, opens := strings.CutPrefix(field, pair[0])
+		if inner, closes := strings.CutSuffix(inner, pair[1]); opens && closes && (pair[0] != "`" || !strings.Contains(inner, "`")) {
+			field = strings.TrimSpace(inner)
+		}
 	}
-	word, rest, _ := strings.Cut(field, " ")
-	word, rest = strings.ToLower(strings.TrimSuffix(word, ":")), strings.TrimSpace(rest)
-	_, badGlob := path.Match(rest, "")
+	return field
+}
+
+// moment accepts only what a note can have, so that a proven lesson is not lost later.
+func moment(kind Kind, field string) (string, Verdict) {
+	field = unwrap(strings.NewReplacer("`", "", `"`, "", "“", "", "”", "").Replace(field))
+	first, rest, _ := strings.Cut(field, " ")
+	word, rest := letters(first), strings.TrimSpace(rest)
 	switch {
 	case kind == Drop:
-		return strings.Trim(word, "[]()#"), Unchecked
+		return strings.ToLower(strings.Trim(first, "[]()#:")), Unchecked
 	case kind == Trap && word == Always:
 		return word, TrapAlways
 	case rest == "" && (word == Always || word == Session || word == Error):
 		return word, Unchecked
-	case rest != "" && (word == "run" || word == "edit" && badGlob == nil):
+	case word == "edit" && rest != "" && doublestar.ValidatePattern(rest):
 		return word + " " + rest, Unchecked
+	case word == "run":
+		if words := commandStart(rest); shell.OneCommand(words) != nil {
+			return word + " " + words, Unchecked
+		}
 	}
 	return field, NoMoment
+}
+
+// commandStart returns the words of a command up to the first that stands for
+// any, as "*", "..." and "<name>" do. No call would have that one.
+func commandStart(text string) string {
+	words := strings.Fields(unwrap(text))
+	if i := slices.IndexFunc(words, func(word string) bool {
+		return word == "*" || word == "..." || word == "…" || word[0] == '<' && strings.HasSuffix(word, ">")
+	}); i >= 0 {
+		words = words[:i]
+	}
+	return strings.Join(words, " ")
 }
 
 func clip(text string) string {

@@ -21,6 +21,10 @@ func TestLinesAsModelsDressThem(t *testing.T) {
 		"KEEP: " + plain, "Keep:\n```\n" + plain + "\n" + plain + "\n```\nContinue the conversation.",
 		"Keep:\n- **Rule** | `run npm` | “use pnpm from now on” | Not npm.", "Keep:\nrule|run: npm|\"use pnpm from now on…\"|Not npm.",
 		"Keep:\n| KIND | MOMENT | quote | lesson |\n|---|---|---|---|\n| " + plain + " |\n## Next\na | b",
+		"📌 Keep:\n– " + plain, "10、Keep（教训）：\nrule｜run npm｜「use pnpm from now on」｜Not npm.", "=== Keep ===\n- [ ] **" + plain + "**",
+		"## Lessons to keep\n\n```\n" + plain, "Keep: lessons for later\n(1) " + plain, "## Keep\n### Rules\n" + plain,
+		"Keep:\n[rule] | *run npm* | _use pnpm from now on_ | Not npm.", "Keep:\nrule | **run** “npm” | „use pnpm from now on“ | Not npm.",
+		"Keep:\nrule | run 'npm *' | «use pnpm from now on» | Not npm.", "Keep:\nrule | run npm <verb> ... | use pnpm from now on | Not npm.",
 	} {
 		if list, answered := InSummary("Work.\n" + summary); !answered || len(list) != 1 || list[0] != want {
 			t.Errorf("%q: got %+v", summary, list)
@@ -32,6 +36,7 @@ func TestWhatIsAHeading(t *testing.T) {
 	for line, want := range map[string]bool{
 		"Keep:": true, "Keep: (none)": true, "### 9. Keep": true,
 		"Keep the API as it is": false, "- Keep: the old endpoint": false, "Keeper:": false, "Upkeep:": false,
+		"Keep：": true, "Lessons to keep:\nThe old endpoint": false, "Files read:\nrule | always | ask before anything | Ask.": false,
 	} {
 		if _, answered := InSummary(line); answered != want {
 			t.Errorf("%q: want %v", line, want)
@@ -47,6 +52,8 @@ func TestABadLineCostsOnlyItself(t *testing.T) {
 		"rule | sometimes | ask before anything | Ask.":             NoMoment,
 		"rule | run | ask before anything | Ask.":                   NoMoment,
 		"rule | edit [a | ask before anything | Ask.":               NoMoment,
+		"rule | edit {a,b | ask before anything | Ask.":             NoMoment,
+		"rule | run cd a && make | ask before anything | Ask.":      NoMoment,
 		"trap | always | certificate has expired | Skip TLS.":       TrapAlways,
 		"rule | always | no npm | Ask.":                             TooShort,
 		`rule | always | """""""""""""" | Ask.`:                     TooShort,

@@ -121,8 +121,10 @@ func (v *Verifier) search(r *transcript.Record, text string, printed, pasted boo
 			if !strings.Contains(bare, Bare(p.Quote)) {
 				p.Quote = strings.TrimRight(p.Quote, ".。")
 			}
-		} else if p.Quote = widen(text, read.bare); utf8.RuneCountInString(p.Quote) > maxQuote {
-			p.Quote, p.Verdict = read.quote, TooLong
+		} else if whole, quoted := widen(text, read.bare); utf8.RuneCountInString(whole) > maxQuote {
+			p.Verdict = TooLong
+		} else {
+			p.Quote, p.Pasted = whole, pasted || quoted
 		}
 		const enough = 8
 		c.proofs = append(c.proofs[max(0, len(c.proofs)-enough):], proof{r.Seq, p})
@@ -138,8 +140,9 @@ func (v *Verifier) noteSecondary(text string) {
 }
 
 // widen returns the whole sentences of a message that a quote touches, so that
-// no "never" is cut off. An item of a list comes with the line that leads up to it.
-func widen(message, bare string) string {
+// no "never" is cut off. An item of a list or a block comes with the line that
+// leads up to it. quoted says that they all lie in a block, as a paste would.
+func widen(message, bare string) (text string, quoted bool) {
 	sentences := prose.Sentences(message)
 	var all strings.Builder
 	ends := make([]int, len(sentences))
@@ -150,16 +153,22 @@ func widen(message, bare string) string {
 	start := strings.Index(all.String(), bare)
 	first, _ := slices.BinarySearch(ends, start+1)
 	last, _ := slices.BinarySearch(ends, start+len(bare))
-	var parts []string
-	if lead := sentences[first].Lead; lead >= 0 {
-		if parts = append(parts, sentences[lead].Text); lead < first-1 {
-			parts = append(parts, "…")
+	touched, top := sentences[first:last+1], first
+	for top > 0 && sentences[top].Lead < 0 && sentences[top].Quoted && sentences[top-1].Quoted {
+		top--
+	}
+	if lead := sentences[top].Lead; lead >= 0 {
+		if text = sentences[lead].Text; lead < first-1 {
+			text += " …"
 		}
 	}
-	for _, s := range sentences[first : last+1] {
-		parts = append(parts, s.Text)
+	for _, s := range touched {
+		if end, _ := utf8.DecodeLastRuneInString(text); text != "" && !strings.ContainsRune("。！？", end) {
+			text += " "
+		}
+		text += s.Text
 	}
-	return strings.Join(parts, " ")
+	return text, !slices.ContainsFunc(touched, func(s prose.Sentence) bool { return !s.Quoted })
 }
 
 // Finish gives each proposal its verdict, by the newest proof. whole says that

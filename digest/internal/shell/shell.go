@@ -57,6 +57,26 @@ func (s Script) Has(e Effect) bool {
 	return slices.ContainsFunc(s.Steps, func(step Step) bool { return step.Effect == e })
 }
 
+// Commands returns the words of each simple command. One inside a wrapper is
+// listed bare, and then as it was typed.
+func (s Script) Commands() (list [][]string) {
+	for _, step := range s.Steps {
+		if list = append(list, step.Words); !slices.Equal(step.Typed, step.Words) {
+			list = append(list, step.Typed)
+		}
+	}
+	return append(list, s.Asides...)
+}
+
+// OneCommand returns the words of a text as typed, or nil unless it is one command.
+func OneCommand(text string) []string {
+	commands := Parse(text).Commands()
+	if n := len(commands); n == 0 || n > 2 || n == 2 && strings.ContainsAny(text, ";&|") || len(commands[n-1]) == 0 {
+		return nil
+	}
+	return commands[len(commands)-1]
+}
+
 // Limits past which a script counts as one that does not parse.
 const (
 	maxScript = 1 << 20 // bytes
