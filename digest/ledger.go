@@ -120,7 +120,11 @@ type savedLedger struct {
 func (l *Ledger) MarshalBinary() ([]byte, error) {
 	cursor, err := l.cursor.MarshalBinary()
 	facts := l.facts
-	facts.ClosingSummary, facts.Question = redact.Clean(facts.ClosingSummary), redact.Mask(facts.Question)
+	facts.ClosingSummary, facts.Question = redact.Clean(facts.ClosingSummary), ""
+	// Only this matters of a question. Masked, it could seem to ask for the secret that it held.
+	if redact.AsksForSecret(l.facts.Question) {
+		facts.Question = "What is the password?"
+	}
 	b := flat.Append(append(make([]byte, 0, 256<<10), ledgerFormat...), &savedLedger{cursor, facts, l.lessons, l.parent, l.gap})
 	return binary.BigEndian.AppendUint32(b, crc32.ChecksumIEEE(b)), err
 }

@@ -45,6 +45,21 @@ func anySession(t *rapid.T) *session {
 	return s
 }
 
+func TestASavedLedgerKnowsWhetherASecretWasAskedFor(t *testing.T) {
+	const answer = "Tr0ub4dor-and-3"
+	for question, masked := range map[string]bool{"What is the database's password?": true, "I found " + fakeToken() + ". Which branch?": false} {
+		s := fake.New("s1")
+		s.Agent(question)
+		saved, err := fold(t, s).MarshalBinary()
+		s.User(answer)
+		var l Ledger
+		err = errors.Join(err, l.UnmarshalBinary(saved), l.Follow(t.Context(), bytes.NewReader(s.Bytes()), int64(s.Len())))
+		if text := l.Digest(Options{Summary: fake.Vague}).Text; err != nil || strings.Contains(text, answer) == masked || strings.Contains(text, "[redacted") != masked {
+			t.Errorf("%q: %s, %v", question, text, err)
+		}
+	}
+}
+
 func TestPiecesEqualOneRead(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		data := anySession(t).Bytes()

@@ -7,7 +7,7 @@ import "strings"
 func MaskAnswer(question, answer string) string {
 	const mostWords, masked = 8, marker + "secret]"
 	words := strings.Fields(ahead(answer, 0, 8<<10))
-	if len(words) == 0 || len(words) > mostWords || !asksForSecret(question) {
+	if len(words) == 0 || len(words) > mostWords || !AsksForSecret(question) {
 		return answer
 	}
 	if len(words) == 1 && couldBePassword(strings.Trim(words[0], "\"'`")) {
@@ -21,7 +21,8 @@ func MaskAnswer(question, answer string) string {
 	return answer
 }
 
-func asksForSecret(question string) bool {
+// AsksForSecret reports whether MaskAnswer looks for a secret in the answers to a question.
+func AsksForSecret(question string) bool {
 	index := tableIndex()
 	for i := 0; i < len(question); i++ {
 		if end := wordEnd(question, i); end > i {
