@@ -29,6 +29,7 @@ const (
 // Proposal is a lesson that a model proposed, and what the verifier made of it.
 // Its texts are masked.
 type Proposal struct {
+	ID     string // of its item in a digest
 	Kind   string // rule, trap or drop
 	Moment string // of a drop, the id that it names
 	Quote  string
@@ -54,10 +55,12 @@ type proposal struct {
 
 func (p proposal) proven() bool  { return p.Verdict == lesson.Proven }
 func (p proposal) lasting() bool { return p.proven() && p.Moment != lesson.Session && !p.Pasted }
-func (p proposal) id() string    { return itemID(Lesson, p.Moment+"\x00"+lesson.Bare(p.Quote)) }
+
+// id goes by the quote alone, so that a lesson which was dropped stays away under another moment.
+func (p proposal) id() string { return itemID(Lesson, strings.TrimRight(lesson.Bare(p.Quote), ".。")) }
 
 func (p proposal) public() Proposal {
-	out := Proposal{Kind: string(p.Kind), Moment: p.Moment, Quote: p.Quote, Text: p.Text, Record: p.Record, Time: p.Time, Lasting: p.lasting(), After: p.After}
+	out := Proposal{ID: p.id(), Kind: string(p.Kind), Moment: p.Moment, Quote: p.Quote, Text: p.Text, Record: p.Record, Time: p.Time, Lasting: p.lasting(), After: p.After}
 	if !p.proven() {
 		out.Refusal = p.Verdict.String()
 	}

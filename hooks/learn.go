@@ -59,6 +59,8 @@ func (h *hook) keep(l *digest.Ledger, proposals []digest.Proposal) (list []learn
 	for _, p := range proposals {
 		item := learned{Proposal: p}
 		switch {
+		case p.Refusal == "" && p.Kind != "drop" && h.droppedItems()(p.ID):
+			item.err = notes.ErrDropped
 		case !p.Lasting || !h.live() || !h.lessonsLast(l.Headless()) || h.home() == "":
 		case p.Kind == "drop":
 			item.retired, item.err = notes.Retire(h.capturer(), h.home(), p.Moment, p.Time)
@@ -195,7 +197,7 @@ func CatchUp(ctx context.Context, env Env) error {
 	for _, d := range due {
 		h := newHook(env, payload{event: "sweep", session: d.Session, transcript: d.Transcript, cwd: d.Project})
 		if h.live() {
-			if _, readErr := h.ledger(ctx, subject{path: d.Transcript}, pace{limit: time.Hour}); !errors.Is(readErr, os.ErrNotExist) {
+			if _, readErr := h.ledger(ctx, subject{d.Agent, d.Transcript}, pace{limit: time.Hour}); !errors.Is(readErr, os.ErrNotExist) {
 				err = errors.Join(err, readErr)
 			}
 		}

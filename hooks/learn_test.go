@@ -11,7 +11,9 @@ import (
 
 	"github.com/carryover/carryover/hooks/capture"
 	"github.com/carryover/carryover/hooks/journal"
+	"github.com/carryover/carryover/hooks/notes"
 	"github.com/carryover/carryover/testdata/fake"
+	"github.com/carryover/carryover/transcript"
 )
 
 const (
@@ -85,6 +87,36 @@ func TestASweepFindsALessonThatNoHookSaw(t *testing.T) {
 	r.Compact(gramsKeep)
 	r.save().sweep()
 	r.expect(r.notes(), grams)
+}
+
+func TestASweepFindsASubagentsLesson(t *testing.T) {
+	const failure = "undefined symbol weigh_all"
+	r := newRig(t)
+	r.Turn(grams)
+	r.save().sweep()
+	agent := r.Subagent("a1")
+	agent.Turn("Build the scales")
+	agent.Fail("make", failure)
+	agent.Compact("Keep:\ntrap | error | " + failure + " | Run make clean.\nrule | always | Build the scales | Build.")
+	agent.Save(t, r.env.ClaudeDir)
+	r.sweep()
+	r.expect(r.notes(), failure, "!Build")
+}
+
+func TestADroppedItemDoesNotReturnAsANote(t *testing.T) {
+	r := newRig(t)
+	r.Turn(grams)
+	r.Compact("Keep:\nrule | session | " + grams + " | Pass --grams.")
+	r.Turn(ask)
+	_, line, _ := strings.Cut(r.digest("Keep:"), "## Lessons of this session\n- [")
+	id, _, found := strings.Cut(line, "]")
+	if err := notes.DropItem(newHook(r.env, payload{}).capturer(), transcript.Project(r.Cwd), id); err != nil || !found {
+		t.Fatal(line, err)
+	}
+	r.Compact("Keep:")
+	r.Turn("Now handle vouchers")
+	r.digest(gramsKeep + "\nrule | always | " + ask + " | Ask.")
+	r.expect(r.notes(), ask, "!"+grams)
 }
 
 func TestASweepKeepsNothingFromASessionWithLessonsOff(t *testing.T) {

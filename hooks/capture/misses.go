@@ -16,13 +16,13 @@ func (s *sweep) examine(ctx context.Context, j *job, project string) int {
 	if transcript.HostOf(j.Path) != transcript.ClaudeCode {
 		return 0
 	}
-	boundaries, offsets := s.boundaryOffsets(j.Session)
+	held, _ := archive.Load(s.Store, j.Session) // one that is not there has no boundaries
+	boundaries := countBoundaries(held)
 	if boundaries == j.stamp.Examined || !exists(j.Path) {
 		return 0
 	}
 	var missed []journal.Entry
-	fresh := min(max(boundaries-j.stamp.Examined, 0), int64(len(offsets)))
-	err := s.markLessons(ctx, j, project, offsets[int64(len(offsets))-fresh:])
+	err := s.markLessons(ctx, j, project, held, int(max(boundaries-j.stamp.Examined, 0)))
 	if installed := journal.Installed(s.Store); err == nil && !installed.IsZero() && !j.modified.Before(installed) {
 		missed, err = journal.RecordMisses(ctx, s.Store, j.Session, j.Path, project, s.Now())
 	}
@@ -37,22 +37,19 @@ func (s *sweep) examine(ctx context.Context, j *job, project string) int {
 	return len(missed)
 }
 
-// boundaries counts those in every archived generation of a transcript, so the
-// count grows with each new one even across a rewrite.
+// boundaries is countBoundaries for a session's id.
 func (s *sweep) boundaries(id string) int64 {
-	n, _ := s.boundaryOffsets(id)
-	return n
+	held, _ := archive.Load(s.Store, id) // one that is not there has none
+	return countBoundaries(held)
 }
 
-// boundaryOffsets also gives those of the newest generation.
-func (s *sweep) boundaryOffsets(id string) (n int64, offsets []int64) {
-	session, _ := archive.Load(s.Store, id) // one that is not there has none
-	f, _ := session.Transcript()
-	for _, g := range f.Generations {
-		n += int64(len(g.Boundaries))
+// countBoundaries counts those in every archived generation of a session and its
+// subagents, so the count grows with each new one even across a rewrite.
+func countBoundaries(held archive.Session) (n int64) {
+	for _, f := range held.Files {
+		for _, g := range f.Generations {
+			n += int64(len(g.Boundaries))
+		}
 	}
-	if len(f.Generations) > 0 {
-		offsets = f.Newest().Boundaries
-	}
-	return n, offsets
+	return n
 }

@@ -9,9 +9,10 @@ import (
 	"github.com/carryover/carryover/transcript/store"
 )
 
-// Due is a session with a summary whose lessons may not have been kept.
+// Due is a conversation with a summary whose lessons may not have been kept.
 type Due struct {
 	Session    string `json:"session"`
+	Agent      string `json:"agent,omitempty"` // whose Transcript it is, if a subagent's
 	Project    string `json:"project"`
 	Transcript string `json:"transcript"`
 
@@ -24,7 +25,7 @@ func MarkDue(s store.Store, d Due) error {
 	if err != nil {
 		return err
 	}
-	return s.WriteCache(s.Path("cache", "lessons-due", store.Name(d.Session)), data)
+	return s.WriteCache(s.Path("cache", "lessons-due", store.Name(d.Session+d.Agent)), data)
 }
 
 // LessonsDue returns those that are not done.
