@@ -122,7 +122,7 @@ func TestADroppedItemDoesNotReturnAsANote(t *testing.T) {
 func TestASweepKeepsNothingFromASessionWithLessonsOff(t *testing.T) {
 	r := newRig(t)
 	usual := r.env.Environ
-	r.env.Environ = append(usual, "CARRYOVER_LESSONS=off")
+	r.env.Environ = append(r.env.Environ, "CARRYOVER_LESSONS=off")
 	r.Turn(grams)
 	r.Turn(ask)
 	r.expect(r.digest(gramsKeep), ask)

@@ -161,7 +161,7 @@ func TestFindings(t *testing.T) {
 		{"fail hooks: No hook is registered", func(p *patient) { p.write("claude/settings.json", "") }},
 		{"fail hooks: Not registered: Stop. => run `carryover init`", func(p *patient) { p.edit(`["hook", "Stop"]`, `["watch"]`) }},
 		{"warn hooks: Entries in ROOT/claude/settings.json are repeated, or not as this release writes them: PreCompact", func(p *patient) { p.edit(`"timeout": 30`, `"timeout": 1`) }},
-		{"warn hooks: The install is older than this release, which needs these for reminders and pins: SubagentStop, UserPromptSubmit, PreToolUse, PostToolUse, PostToolUseFailure. => run `carryover init`", func(p *patient) {
+		{"warn hooks: The install is older than this release, which also needs: SubagentStop, UserPromptSubmit, PreToolUse, PostToolUse, PostToolUseFailure. => run `carryover init`", func(p *patient) {
 			p.write("claude/settings.json", firstRelease(p.Binary))
 		}},
 		{"=> run `claude plugin update carryover@a.b`", func(p *patient) {

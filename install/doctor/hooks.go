@@ -56,7 +56,7 @@ func (e *exam) checkHooks(context.Context) {
 	case slices.ContainsFunc(missing, e.losesDigests):
 		e.fail(fix, "Not registered: %s.", eventNames(missing))
 	case len(missing) > 0:
-		e.warn(fix, "The install is older than this release, which needs these for reminders and pins: %s.", eventNames(missing))
+		e.warn(fix, "The install is older than this release, which also needs: %s.", eventNames(missing))
 	case len(places) == 1:
 		e.ok("Registered %s.", places[0])
 	default:
