@@ -106,7 +106,7 @@ func (b *builder) footer(cut []string) (lines []string) {
 		lines = append(lines, fmt.Sprintf("For want of time this covers the newest part of the transcript; %d MB before that were not read.", b.gap>>20))
 	}
 	if b.Cwd != b.Root && slices.ContainsFunc(b.candidates, func(c Candidate) bool { return c.Fate == Kept && c.rank >= rankFailing && c.rank <= rankCommand }) {
-		lines = append(lines, "Paths and commands are given from "+code(redact.Inert(ledger.Line(b.Cwd, 200)))+".")
+		lines = append(lines, "The last call ended in "+code(redact.Inert(ledger.Line(b.Cwd, 200)))+". Paths and commands are given from there.")
 	}
 	if len(cut) > 0 {
 		lines = append(lines, "Left out for space: "+strings.Join(cut, ", ")+".")
