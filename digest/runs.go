@@ -80,7 +80,8 @@ func reruns(later, earlier ledger.Run) bool {
 // covers reports whether a later step ran a failed one again: inside another
 // command, without the arguments that narrowed it, or on paths that hold its own.
 func covers(later, failed string) bool {
-	if shell.Head(later) != shell.Head(failed) {
+	program, _, _ := strings.Cut(failed, " ")
+	if !strings.HasPrefix(later, program) || shell.Head(later) != shell.Head(failed) {
 		return strings.HasSuffix(later, " "+failed)
 	}
 	narrow, wide := strings.Fields(failed), strings.Fields(later)
@@ -120,12 +121,12 @@ func (b *builder) commands() {
 		// One run makes no habit, least of all of a command with a message in it,
 		// or in a place that the work has left.
 		moved := run.Worked.Branch != b.Branch || !ledger.Within(b.Root, run.Worked.Dir+"/") && run.Worked.Dir != b.Cwd
-		once := run.Times == 1 && (moved || b.retried(run) || b.Now.Call-run.Call > commandReach || strings.ContainsAny(run.Command, `"'`))
+		once := run.Times == 1 && (moved || b.Now.Call-run.Call > commandReach || strings.ContainsAny(run.Command, `"'`))
 		size := len(c.Text)
 		if !slices.ContainsFunc(b.candidates[first:], func(x Candidate) bool { return x.Fate == Kept && x.label == c.label }) {
 			size += len(c.label)
 		}
-		if once || size > room {
+		if once || size > room || run.Times == 1 && b.retried(run) {
 			continue
 		}
 		failing := slices.ContainsFunc(b.candidates, func(x Candidate) bool { return x.Fate == Kept && x.Command == run.Command })
