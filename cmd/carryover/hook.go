@@ -46,6 +46,7 @@ func pipedPayload(stdin *os.File) (io.Reader, bool) {
 }
 
 func (a *app) runHook(args []string, stdin io.Reader) {
+	growStack(false)
 	// Reading makes much garbage around a few live megabytes, and a hook is short.
 	debug.SetGCPercent(400)
 	executable, _ := os.Executable() // without it there is no sweep, and no line on searching
@@ -53,6 +54,21 @@ func (a *app) runHook(args []string, stdin io.Reader) {
 	env.Exit = func() { os.Exit(exitOK) }
 	hooks.Run(env, args, stdin, hookStdout{})
 }
+
+// growStack makes room for a hook while the stack is shallow. To grow a deep one,
+// the runtime pages in the tables of every function on it, which is a twentieth
+// of an idle hook's time. The frame is never touched.
+//
+//go:noinline
+func growStack(use bool) {
+	if use {
+		var frame [24 << 10]byte
+		keep(&frame)
+	}
+}
+
+//go:noinline
+func keep(*[24 << 10]byte) {}
 
 // hookEnv is for the commands that do a hook's work.
 func hookEnv(c capture.Capturer) hooks.Env {
