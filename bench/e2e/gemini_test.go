@@ -45,8 +45,10 @@ func TestGeminiGoesOnWithoutTheBinary(t *testing.T) {
 	g := w.withGemini()
 	path, name := filepath.Join(w.home, ".gemini", "settings.json"), filepath.Base(os.Getenv(binaryVar))
 	settings := string(w.contents(path))
-	wantIn(t, settings, "/"+name+"' hook")
-	w.write(path, strings.ReplaceAll(settings, "/"+name+"' hook", "/gone' hook"))
+	// The path is quoted only if it needs to be.
+	settings = strings.NewReplacer("/"+name+"' hook", "/gone' hook", "/"+name+" hook", "/gone hook").Replace(settings)
+	wantIn(t, settings, "/gone")
+	w.write(path, settings)
 	if turn := g.open().ask(mainTask, bash("echo $((6*7))"), say("Added.")); len(turn.requests) != 2 || turn.result != "Added." {
 		t.Errorf("%d requests, and the result %q", len(turn.requests), turn.result)
 	} else {
