@@ -12,7 +12,6 @@ import (
 	"github.com/carryover/carryover/bench/retro"
 	"github.com/carryover/carryover/cmd/carryover/internal/ui"
 	"github.com/carryover/carryover/hooks/journal"
-	"github.com/carryover/carryover/transcript"
 )
 
 type retroCmd struct {
@@ -118,9 +117,9 @@ func (c *retroCmd) options(a *app) retro.Options {
 func (c *retroCmd) lack(a *app, transcripts int) string {
 	switch {
 	case transcripts > 0:
-		return "no compaction was found in " + ui.Count(transcripts, "transcript")
+		return "no compaction with a readable summary was found in " + ui.Count(transcripts, "transcript")
 	case len(c.Sources) > 0:
 		return "no transcript was found"
 	}
-	return "there is no session in " + a.tilde(transcript.Folder{Dir: a.claudeDir}.Root()) + " or in the archive"
+	return "there is no session in " + a.tilde(roots(a.hostFolders())) + " or in the archive"
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/carryover/carryover/cmd/carryover/internal/ui"
 	"github.com/carryover/carryover/hooks/capture"
 	"github.com/carryover/carryover/hooks/watch"
+	"github.com/carryover/carryover/transcript"
 	"github.com/carryover/carryover/transcript/store"
 )
 
@@ -92,7 +93,7 @@ func (cmd *watchCmd) once(ctx context.Context, a *app, c capture.Capturer) error
 	if cmd.JSON {
 		err = errors.Join(err, printJSON(a.stdout, sweepReport{schema, summary}))
 	} else if !summary.Off {
-		a.out.Wrapped("", a.tilde(describeSweep(summary, roots(c))))
+		a.out.Wrapped("", a.tilde(describeSweep(summary, roots(c.Folders()))))
 	}
 	switch {
 	case ctx.Err() != nil:
@@ -115,7 +116,7 @@ func (cmd *watchCmd) follow(ctx context.Context, a *app, c capture.Capturer) err
 	err := watch.Watcher{
 		Capturer: c, Quiet: cmd.QuietPeriod, After: refreshQuietly(c), Warn: warn,
 		Ready: func() {
-			a.aside.Line("Watching ", a.tilde(roots(c)))
+			a.aside.Line("Watching ", a.tilde(roots(c.Folders())))
 			syncing.Go(func() { keepSyncing(ctx, c, warn) })
 		},
 		Report: func(summary capture.Summary) {
@@ -126,7 +127,7 @@ func (cmd *watchCmd) follow(ctx context.Context, a *app, c capture.Capturer) err
 			case cmd.JSON:
 				_ = json.NewEncoder(a.stdout).Encode(sweepReport{schema, summary}) // nobody reading is no reason to stop
 			default:
-				a.out.Wrapped(a.out.Faint(a.now().Format(time.TimeOnly))+" ", a.tilde(describeSweep(summary, roots(c))))
+				a.out.Wrapped(a.out.Faint(a.now().Format(time.TimeOnly))+" ", a.tilde(describeSweep(summary, roots(c.Folders()))))
 			}
 		},
 	}.Run(ctx)
@@ -156,9 +157,9 @@ func describeSweep(s capture.Summary, root string) string {
 }
 
 // roots names the folders that are swept.
-func roots(c capture.Capturer) string {
+func roots(folders transcript.Folders) string {
 	var list []string
-	for _, folder := range c.Folders() {
+	for _, folder := range folders {
 		list = append(list, folder.Root())
 	}
 	return strings.Join(list, ", ")
