@@ -144,6 +144,7 @@ type reading struct {
 	failures         []failure
 	open             int // how many calls may still show what followed the last failure
 	messages         []message
+	asked            string // the end of the agent's last reply, until the user answers: it may ask for a secret
 }
 
 func (t *reading) see(r *transcript.Record) {

@@ -93,6 +93,28 @@ func TestWordsTypedAgain(t *testing.T) {
 	}
 }
 
+func TestAnAnswerToAQuestionForASecretIsMasked(t *testing.T) {
+	secret := "x7Kq" + "9mZ2" + "vB4n"
+	answer := "try " + secret + " for the staging database"
+	for question, want := range map[string]string{
+		"What is the password?":  "try [redacted secret] for the staging database",
+		"Which one shall I use?": answer,
+	} {
+		answering := func(s *session) {
+			s.Agent(question)
+			s.Turn(answer)
+			s.Compact("Nothing much.")
+		}
+		r := surveyOf(t, answering, answering)
+		if r.Words.Count != 1 || r.Dropped.Count != 2 {
+			t.Fatalf("%s %+v", question, r)
+		}
+		if typed := r.Words.Examples[0]; typed.Text != want || r.Dropped.Examples[0].Text != want || (typed.Note != nil) != (want == answer) {
+			t.Errorf("%s %+v", question, r)
+		}
+	}
+}
+
 func TestAForkRepeatsNothing(t *testing.T) {
 	s := fake.New("aaaaaaaa")
 	s.Turn("Use pnpm here, and not npm.")

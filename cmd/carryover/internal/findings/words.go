@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/carryover/carryover/digest/redact"
 	"github.com/carryover/carryover/transcript"
 )
 
@@ -18,6 +19,8 @@ const (
 	minWords = 5
 	// maxCompared bounds the work for a pair of words as common as "in the".
 	maxCompared = 50
+	// maxQuestion is the end of a reply, in bytes, where it asks for whatever it does.
+	maxQuestion = 400
 )
 
 // message is something short that the user typed.
@@ -27,14 +30,17 @@ type message struct {
 }
 
 func (t *reading) hear(r *transcript.Record) {
-	if r.Prompt {
-		t.open = 0
-	}
 	for _, w := range r.Words {
 		// An answer is mostly one of the agent's own options.
 		if w.Personal() && !w.Pasted && !r.Headless && w.Place != transcript.Answer && utf8.RuneCountInString(w.Text) <= maxMessage {
-			t.messages = append(t.messages, message{t.originOf(r), oneLine(w.Text)})
+			t.messages = append(t.messages, message{t.originOf(r), redact.MaskAnswer(t.asked, oneLine(w.Text))})
 		}
+	}
+	switch {
+	case r.Prompt:
+		t.open, t.asked = 0, ""
+	case r.Kind == transcript.Agent && r.Text != "":
+		t.asked = r.Text[max(len(r.Text)-maxQuestion, 0):]
 	}
 }
 
