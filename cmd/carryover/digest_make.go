@@ -2,7 +2,6 @@ package main
 
 import (
 	"bufio"
-	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -11,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/carryover/carryover/cmd/carryover/internal/ops"
 	"github.com/carryover/carryover/digest"
 	"github.com/carryover/carryover/hooks"
 	"github.com/carryover/carryover/hooks/notes"
@@ -27,12 +27,10 @@ func (a *app) digestAt(ctx context.Context, src source, outline transcript.Outli
 		}
 	}
 	err := src.read(func(r io.Reader) error {
-		buffered := bufio.NewReader(r)
-		if err := l.Advance(ctx, io.LimitReader(buffered, at.Offset)); err != nil || o.Handoff {
-			return err
+		if o.Handoff {
+			return l.Advance(ctx, io.LimitReader(r, at.Offset))
 		}
-		line, _ := buffered.ReadBytes('\n') // the boundary's, which says what stayed in the context
-		return l.Advance(ctx, bytes.NewReader(line))
+		return ops.AdvancePast(ctx, &l, bufio.NewReader(r), at)
 	})
 	if o.Summary, o.Preserved = at.Summary, at.Preserved; o.Handoff {
 		o.Worktree = func() *digest.Worktree { return a.worktree(ctx, outline.Cwd, l.Worked()...) }

@@ -2,12 +2,12 @@ package findings
 
 import (
 	"bufio"
-	"bytes"
 	"context"
 	"io"
 	"slices"
 	"strings"
 
+	"github.com/carryover/carryover/cmd/carryover/internal/ops"
 	"github.com/carryover/carryover/digest"
 	"github.com/carryover/carryover/transcript"
 )
@@ -22,11 +22,7 @@ func (s *Survey) subtract(ctx context.Context, t *reading, read func(func(io.Rea
 		var ledger digest.Ledger
 		buffered, counted := bufio.NewReader(r), map[string]bool{}
 		for _, c := range outline.Compactions {
-			if err := ledger.Advance(ctx, io.LimitReader(buffered, c.Offset-ledger.Offset())); err != nil {
-				return err
-			}
-			line, _ := buffered.ReadBytes('\n') // the boundary's, which says what stayed in the context
-			if err := ledger.Advance(ctx, bytes.NewReader(line)); err != nil {
+			if err := ops.AdvancePast(ctx, &ledger, buffered, c); err != nil {
 				return err
 			}
 			if c.Inherited || !s.isNew(origin{uuid: c.UUID}) {
