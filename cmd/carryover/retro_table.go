@@ -54,7 +54,7 @@ func retroColumns(s retro.Score) []retro.Column {
 }
 
 func (t retroTable) row(label, count string, cells ...string) string {
-	line := fmt.Sprintf("%s%s%6s", label, strings.Repeat(" ", max(retroLabel-ui.Width(label), 0)), count)
+	line := fmt.Sprintf("%s%6s", ui.Pad(label, retroLabel), count)
 	for _, cell := range cells {
 		line += "  " + strings.Repeat(" ", max(t.bar+5-ui.Width(cell), 0)) + cell
 	}

@@ -42,20 +42,16 @@ func drawSessions(p *ui.Printer, listed []listedSession, all []archive.Session) 
 		if strings.HasPrefix(g.File, capture.MemoryFolder+"/") {
 			title = "(" + ui.Count(len(s.Files), "memory file") + ")"
 		}
-		p.Line(ui.Cut(padded(id+" ", indent)+s.Modified.Local().Format(minuteLayout)+"  "+p.Bold(title), lineWidth))
-		line := padded("", indent) + padded(s.Host().String(), len("claude  "))
+		p.Line(ui.Cut(ui.Pad(id+" ", indent)+s.Modified.Local().Format(minuteLayout)+"  "+p.Bold(title), lineWidth))
+		line := ui.Pad("", indent) + ui.Pad(s.Host().String(), len("claude  "))
 		for column, cell := range details[i] {
-			line += padded(cell, widest[column]+2)
+			line += ui.Pad(cell, widest[column]+2)
 		}
 		if len(g.Boundaries) > 0 {
 			line += ui.Count(len(g.Boundaries), "compaction")
 		}
 		p.Line(p.Faint(strings.TrimRight(line, " ")))
 	}
-}
-
-func padded(cell string, width int) string {
-	return cell + strings.Repeat(" ", max(width-ui.Width(cell), 0))
 }
 
 func drawSessionsTotal(p *ui.Printer, listed []listedSession, counted []archive.Session) {

@@ -1,9 +1,18 @@
 package ui
 
-import "github.com/charmbracelet/x/ansi"
+import (
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+)
 
 // Width returns the cells that a line takes on a terminal.
 func Width(line string) int { return ansi.StringWidth(line) }
+
+// Pad fills a line with spaces up to width cells.
+func Pad(line string, width int) string {
+	return line + strings.Repeat(" ", max(width-Width(line), 0))
+}
 
 // Cut shortens a line to width cells, with a mark at the cut.
 func Cut(line string, width int) string { return ansi.Truncate(line, width, "…") }

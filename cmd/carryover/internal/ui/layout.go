@@ -23,7 +23,7 @@ func (p *Printer) Table(rows [][]string) {
 	for _, row := range rows {
 		var b strings.Builder
 		for i, cell := range row {
-			b.WriteString(cell + strings.Repeat(" ", widths[i]-lipgloss.Width(cell)+2))
+			b.WriteString(Pad(cell, widths[i]+2))
 		}
 		line := strings.TrimRight(b.String(), " ")
 		if p.terminal {

@@ -51,7 +51,7 @@ func (p *Printer) Terms(terms []Term, limit int) {
 			p.Line("  ", p.Accent(t.Name))
 			t.Name = ""
 		}
-		p.Wrapped("  "+p.Accent(t.Name)+strings.Repeat(" ", width-Width(t.Name)+2), t.Meaning)
+		p.Wrapped("  "+Pad(p.Accent(t.Name), width+2), t.Meaning)
 	}
 }
 
