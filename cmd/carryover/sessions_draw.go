@@ -93,7 +93,7 @@ func (a *app) drawSession(s listedSession) {
 		p.Wrapped("", shown(strings.TrimPrefix(f.Name, s.ID+"/")))
 		var rows [][]string
 		for i, g := range f.Generations {
-			row := []string{"  " + strconv.Itoa(i+1), p.Accent(g.ID), g.Modified.Local().Format(minuteLayout), fmt.Sprintf("%7s", ui.Size(g.Size)), strip(p, g.Boundaries, g.Size, g.Size, largest)}
+			row := []string{"  " + strconv.Itoa(i+1), p.Accent(g.ID), g.Modified.Local().Format(minuteLayout), fmt.Sprintf("%7s", ui.Size(g.Size)), strip(p, g.Boundaries, g.Size, largest)}
 			if len(g.Boundaries) > 0 {
 				row = append(row, ui.Count(len(g.Boundaries), "compaction"))
 			}
@@ -103,12 +103,11 @@ func (a *app) drawSession(s listedSession) {
 	}
 }
 
-// strip draws size as a bar, with a mark for each boundary in a transcript of
-// that length.
-func strip(p *ui.Printer, boundaries []int64, length, size, largest int64) string {
+// strip draws a size as a bar, with a mark for each boundary.
+func strip(p *ui.Printer, boundaries []int64, size, largest int64) string {
 	cells := slices.Repeat([]string{p.Accent("━")}, int(max(1, (size*stripWidth+largest-1)/max(largest, 1))))
 	for _, offset := range boundaries {
-		cells[min(max(offset*int64(len(cells))/max(length, 1), 0), int64(len(cells)-1))] = p.Warn("┃")
+		cells[min(max(offset*int64(len(cells))/max(size, 1), 0), int64(len(cells)-1))] = p.Warn("┃")
 	}
 	return strings.Join(cells, "")
 }

@@ -5,10 +5,9 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/carryover/carryover/cmd/carryover/internal/ui"
 	"github.com/carryover/carryover/digest/recall/handoff"
 	"github.com/carryover/carryover/transcript/store"
-
-	"github.com/carryover/carryover/cmd/carryover/internal/ui"
 )
 
 const (

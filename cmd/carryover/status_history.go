@@ -28,11 +28,11 @@ type projectHistory struct {
 }
 
 type projectSession struct {
-	id         string
-	modified   time.Time
-	size       int64
-	boundaries []int64
-	unread     bool
+	id          string
+	modified    time.Time
+	size        int64
+	compactions int
+	unread      bool
 }
 
 // readHistory takes boundaries from manifests where it can, and reads at most
@@ -59,7 +59,7 @@ func readHistory(s store.Store, live []transcript.File, project string, budget i
 		if known.size > f.Size { // it was truncated since
 			known = projectSession{}
 		}
-		current := projectSession{id: f.ID, modified: f.Modified, size: f.Size, boundaries: known.boundaries}
+		current := projectSession{id: f.ID, modified: f.Modified, size: f.Size, compactions: known.compactions}
 		if rest := f.Size - known.size; rest > budget {
 			current.unread = true
 		} else if rest > 0 {
@@ -85,7 +85,7 @@ func readHistory(s store.Store, live []transcript.File, project string, budget i
 func (h *projectHistory) add(s projectSession, archived bool) {
 	h.sessions = append(h.sessions, s)
 	h.Sessions++
-	h.Compactions += len(s.boundaries)
+	h.Compactions += s.compactions
 	h.Complete = h.Complete && !s.unread
 	if archived {
 		h.Archived++
@@ -98,10 +98,10 @@ func archivedPart(s archive.Session) (projectSession, bool) {
 		return projectSession{}, false
 	}
 	g := file.Newest()
-	return projectSession{id: s.ID, modified: g.Modified, size: g.Size, boundaries: g.Boundaries}, true
+	return projectSession{id: s.ID, modified: g.Modified, size: g.Size, compactions: len(g.Boundaries)}, true
 }
 
-// scan adds the boundaries from an offset on.
+// scan counts the compactions from an offset on.
 func (s *projectSession) scan(path string, from int64) {
 	f, err := store.Open(path)
 	if err != nil {
@@ -110,8 +110,6 @@ func (s *projectSession) scan(path string, from int64) {
 	}
 	defer f.Close()
 	outline, err := transcript.ReadOutline(context.Background(), io.NewSectionReader(f, from, s.size-from))
-	for _, c := range outline.Compactions {
-		s.boundaries = append(s.boundaries, from+c.Offset)
-	}
+	s.compactions += len(outline.Compactions)
 	s.unread = err != nil
 }
