@@ -7,9 +7,8 @@ import (
 	"os"
 	"time"
 
-	"github.com/carryover/carryover/cmd/carryover/internal/findings"
-
 	"github.com/carryover/carryover/bench/retro"
+	"github.com/carryover/carryover/cmd/carryover/internal/findings"
 	"github.com/carryover/carryover/cmd/carryover/internal/ui"
 	"github.com/carryover/carryover/hooks/journal"
 )
@@ -78,10 +77,10 @@ func survey(ctx context.Context, a *app, sources retroSources, examples int) (_ 
 	var s findings.Survey
 	for i, src := range sources {
 		progress("Reading", int64(i), int64(len(sources)))
-		if err := s.Read(ctx, src.session, src.Open); ctx.Err() != nil {
+		if err := s.Read(ctx, src.session, src.open); ctx.Err() != nil {
 			break
 		} else if err != nil {
-			unread = append(unread, retro.Unread{Source: src.Name, Error: shown(err.Error())})
+			unread = append(unread, retro.Unread{Source: src.name, Error: shown(err.Error())})
 		}
 	}
 	return s.Report(examples), unread
@@ -94,7 +93,7 @@ func (c *retroCmd) measure(ctx context.Context, a *app, sources retroSources) (r
 	o.Progress = func(done, total int64) { progress("Replaying", done, total) }
 	var list []retro.Source
 	for _, src := range sources {
-		list = append(list, src.Source)
+		list = append(list, retro.Source{Name: src.name, Path: src.path, Size: src.size, Open: src.open})
 	}
 	return retro.Run(ctx, list, o)
 }

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/carryover/carryover/bench/retro"
 	"github.com/carryover/carryover/transcript/archive"
 )
 
@@ -27,19 +26,15 @@ func retroSourcesOf(a *app, args []string) (list retroSources) {
 	return list
 }
 
-type retroSource struct {
-	retro.Source
-	session string // if more than its records say so
-}
-
-type retroSources []retroSource
+type retroSources []source
 
 // add keeps a source that could not be found too, so that the report names it.
 func (l *retroSources) add(name string, src source, err error) {
 	if err != nil {
 		src.open = func() (io.ReadCloser, error) { return nil, err }
 	}
-	*l = append(*l, retroSource{retro.Source{Name: name, Path: src.path, Size: src.size, Open: src.open}, src.session})
+	src.name = name
+	*l = append(*l, src)
 }
 
 // addHistory adds every session. A live transcript wins over its archived copy.
