@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/carryover/carryover/digest"
@@ -56,10 +57,11 @@ func (h *hook) verify(ctx context.Context, s subject, l *digest.Ledger) []digest
 
 // keep makes notes of the lessons that last, and retires those that the user withdrew.
 func (h *hook) keep(l *digest.Ledger, proposals []digest.Proposal) (list []learned) {
+	dropped := sync.OnceValue(h.droppedItems)
 	for _, p := range proposals {
 		item := learned{Proposal: p}
 		switch {
-		case p.Refusal == "" && p.Kind != "drop" && h.droppedItems()(p.ID):
+		case p.Refusal == "" && p.Kind != "drop" && dropped()(p.ID):
 			item.err = notes.ErrDropped
 		case !p.Lasting || !h.live() || !h.lessonsLast(l.Headless()) || h.home() == "":
 		case p.Kind == "drop":

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"sync"
 
 	"github.com/carryover/carryover/digest"
 	"github.com/carryover/carryover/hooks/journal"
@@ -17,6 +18,7 @@ import (
 // need have seen their summaries. fresh is the most boundaries that a file has gained.
 func (s *sweep) markLessons(ctx context.Context, j *job, project string, held archive.Session, fresh int) (err error) {
 	own, _ := held.Transcript()
+	subagents := sync.OnceValue(func() []transcript.File { return transcript.Subagents(j.Path) })
 	for _, f := range held.Files {
 		boundaries := f.Newest().Boundaries
 		i := slices.IndexFunc(j.Files, func(file archive.SourceFile) bool { return file.Name == f.Name })
@@ -25,7 +27,7 @@ func (s *sweep) markLessons(ctx context.Context, j *job, project string, held ar
 		}
 		due := journal.Due{Session: j.Session, Project: project, Transcript: j.Files[i].Path}
 		if f.Name != own.Name {
-			agents := transcript.Subagents(j.Path)
+			agents := subagents()
 			if i = slices.IndexFunc(agents, func(a transcript.File) bool { return a.Path == due.Transcript }); i < 0 {
 				continue
 			}

@@ -107,10 +107,9 @@ func alike(a, b []string) bool {
 	return within(a, b) && within(b, a)
 }
 
-func sentencesOf(text string) []string {
-	ends := strings.NewReplacer(". ", ".\n", "! ", "!\n", "? ", "?\n", "。", "。\n")
-	return strings.Split(ends.Replace(text), "\n")
-}
+var sentenceEnds = strings.NewReplacer(". ", ".\n", "! ", "!\n", "? ", "?\n", "。", "。\n")
+
+func sentencesOf(text string) []string { return strings.Split(sentenceEnds.Replace(text), "\n") }
 
 // wordsOf takes a path or an address for one word.
 func wordsOf(text string) (words []string) {
