@@ -27,7 +27,7 @@ func (h *hook) notesBriefing() reply {
 	pending, _ := notes.Pending(h.Store, project) // the same error again
 	list = h.unloaded(list)
 	text, shown := notes.BriefingOf(list, others, h.leftOver(project, len(pending)), h.program())
-	if text == "" || h.writable && !h.claimBriefing(text) {
+	if text == "" || !h.claimBriefing(text) {
 		return reply{}
 	}
 	h.record(journal.Entry{Kind: journal.Briefing, Items: shown, Detail: wording.Count(shown, "note") + " at " + h.source})
@@ -38,8 +38,7 @@ func (h *hook) notesBriefing() reply {
 // when a plugin and the settings both fire.
 func (h *hook) claimBriefing(text string) bool {
 	path := h.path("briefed", store.Name(h.source+" "+text))
-	first, err := h.Store.Claim(path)
-	if h.warn(err); first || err != nil {
+	if h.claim(path) {
 		return true
 	}
 	info, err := os.Stat(path)

@@ -39,7 +39,7 @@ func (h *hook) withHandoff(briefing reply) reply {
 	if err != nil && !errors.Is(err, handoff.ErrNone) {
 		h.debug("no handoff is offered: " + err.Error())
 	}
-	if err != nil || !last.Worked || h.writable && !h.claimBriefing("handoff "+last.ID) {
+	if err != nil || !last.Worked || !h.claimBriefing("handoff "+last.ID) {
 		return briefing
 	}
 	before := briefing.context
