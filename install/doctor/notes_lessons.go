@@ -47,11 +47,12 @@ func (e *exam) reportReminders(here []notes.Note, entries []journal.Entry) {
 	slices.SortStableFunc(waiting, func(a, b notes.Note) int { return cmp.Compare(told[b.ID], told[a.ID]) })
 	var parts []string
 	for i, n := range waiting {
-		if i == most || told[n.ID] == 0 {
+		if told[n.ID] == 0 {
+			parts = append(parts, fmt.Sprintf("%d of them not yet", len(waiting)-i))
+			break
+		}
+		if i == most {
 			parts = append(parts, fmt.Sprintf("%d at most %d", len(waiting)-i, told[n.ID]))
-			if told[n.ID] == 0 {
-				parts[i] = fmt.Sprintf("%d of them not yet", len(waiting)-i)
-			}
 			break
 		}
 		parts = append(parts, fmt.Sprintf("%s (%s) %d", n.ID, notes.Fit(string(n.Moment), 40), told[n.ID]))
